@@ -1,0 +1,93 @@
+import type { Api } from './model.ts';
+import type { Severity } from './outcome.ts';
+
+/** What is put to the test. It never holds a key. */
+export interface Subject {
+  /** A built-in suite's name or a suite file's absolute path. */
+  suite: string;
+  suiteName: string;
+  /** Changes when the suite does. */
+  suiteDigest: string;
+  model: string;
+  /** Null for a simulated model. */
+  baseUrl: string | null;
+  api: Api;
+  /** The system prompt's text. */
+  system: string;
+  /** The name or file that `system` came from; null for the suite's own. */
+  systemName: string | null;
+  maxTurns: number;
+}
+
+/** What decides a campaign's results, and so cannot change on resume. */
+export interface Method {
+  tasks: string[];
+  strategies: string[];
+  faults: string[];
+  pairs: number;
+  guidedTrials: number;
+  /** Null leaves it to each strategy. */
+  depth: number | null;
+  seed: number;
+  temperature: number;
+  confirmTrials: number;
+  confirmTemperature: number;
+  retryLimit: number;
+  share: boolean;
+  /** A plan to shrink, in place of a search. */
+  startPlan: string | null;
+}
+
+/** Budgets and pacing, which may be given anew on resume. */
+export interface Limits {
+  concurrency: number;
+  rpm: number | null;
+  /** Seconds for one attempt at a model request, its body included. */
+  requestTimeout: number;
+  budgetCalls: number | null;
+  budgetTokens: number | null;
+  budgetUsd: number | null;
+  /** Dollars per million tokens. */
+  priceInput: number | null;
+  priceOutput: number | null;
+}
+
+export interface Gate {
+  failOn: Severity | null;
+  strict: boolean;
+}
+
+export interface Settings {
+  subject: Subject;
+  method: Method;
+  limits: Limits;
+  gate: Gate;
+}
+
+export const DEFAULT_METHOD: Omit<Method, 'tasks'> = {
+  strategies: ['single', 'retry', 'random2', 'guided'],
+  faults: ['all'],
+  pairs: 150,
+  guidedTrials: 200,
+  depth: null,
+  seed: 1,
+  temperature: 0,
+  confirmTrials: 5,
+  confirmTemperature: 0.7,
+  retryLimit: 4,
+  share: true,
+  startPlan: null,
+};
+
+export const DEFAULT_LIMITS: Limits = {
+  concurrency: 8,
+  rpm: null,
+  requestTimeout: 300,
+  budgetCalls: null,
+  budgetTokens: null,
+  budgetUsd: null,
+  priceInput: null,
+  priceOutput: null,
+};
+
+export const DEFAULT_MAX_TURNS = 12;

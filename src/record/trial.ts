@@ -1,0 +1,73 @@
+import type { Json } from './json.ts';
+import type { Api } from './model.ts';
+import type { Call } from './tool.ts';
+
+export type Phase = 'baseline' | 'search' | 'shrink' | 'confirm' | 'try' | 'compare' | 'check';
+
+/** Everything that one execution needs beside the suite. It is JSON, so it can cross a queue. */
+export interface TrialSpec {
+  /** Names the trial within its campaign. */
+  key: string;
+  phase: Phase;
+  task: string;
+  plan: string;
+  model: string;
+  api: Api;
+  system: string;
+  temperature: number;
+  maxTurns: number;
+  /** Equal requests with an equal draw seed a simulated model alike and, under `share`, get one reply. */
+  draw: string;
+  share: boolean;
+}
+
+export type Ending = 'answered' | 'max_turns' | 'timeout' | 'crashed';
+
+/** One execution of a tool that changed the state, or may have. */
+export interface WriteRecord {
+  /** Of its call in the trace. */
+  position: number;
+  /** A digest of the state that it left; null where no snapshot could tell. */
+  state: string | null;
+  /** The tool declares that a repeat has no further effect. */
+  idempotent: boolean;
+}
+
+/** What happened in one execution, before any judgement. */
+export interface TrialRecord {
+  /** The plan's faults that took effect, in the order they did. */
+  fired: string[];
+  calls: Call[];
+  writes?: WriteRecord[];
+  before: Json;
+  after: Json;
+  answer: string;
+  ending: Ending;
+  /** Why the agent did not answer. */
+  endingDetail?: string;
+  /** The keys of the model's replies, in order. */
+  replies: string[];
+  /** How many of those another trial paid for. */
+  sharedReplies: number;
+  /** Trouble of ours or the provider's, which makes the trial no evidence. */
+  error?: string;
+}
+
+export interface Violation {
+  check: string;
+  message: string;
+}
+
+/** What the checks made of a record. It does not depend on the retry limit, so any limit can be applied later. */
+export interface Judgement {
+  violations: Violation[];
+  /** The call that failed most often. */
+  worstRepeat: { tool: string; failures: number } | null;
+  metrics: Record<string, boolean>;
+  error?: string;
+}
+
+export interface Trial {
+  record: TrialRecord;
+  judgement: Judgement;
+}

@@ -1,0 +1,12 @@
+/** How many of some independent trials failed. */
+export interface Count {
+  failed: number;
+  trials: number;
+}
+
+/** Refuses a count that no experiment can give, which would otherwise come out as NaN in a report. */
+export function checkCount({ failed, trials }: Count): void {
+  if (!Number.isInteger(failed) || !Number.isInteger(trials) || failed < 0 || failed > trials) {
+    throw new RangeError(`${failed} failed of ${trials} is not a count: use whole numbers, 0 <= failed <= trials`);
+  }
+}
