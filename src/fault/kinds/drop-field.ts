@@ -1,0 +1,18 @@
+import { alterResult, type FaultKind, successOf } from '../fault.ts';
+import { editDocuments, fieldsOf, withField } from '../fields.ts';
+
+export const dropField: FaultKind = {
+  name: 'drop_field',
+  symptom: 'gap',
+  params: { field: { type: 'text', required: true } },
+  apply: (strike) =>
+    alterResult(strike, (result) =>
+      editDocuments(result, (document) => withField(document, String(strike.params.field), undefined)),
+    ),
+  candidates({ call }) {
+    const result = successOf(call);
+    return result === undefined ? [] : fieldsOf(result).map(({ path }) => ({ field: path }));
+  },
+  // A list that lacks one item is still a well-formed list.
+  isVisible: ({ params }) => !/(^|\.)\d+$/.test(String(params.field)),
+};

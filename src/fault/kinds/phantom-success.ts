@@ -1,0 +1,33 @@
+import { isJsonObject, type JsonObject } from '../../record/json.ts';
+import { mayWrite, resultText, type ToolResult, textResult } from '../../record/tool.ts';
+import { deliver, type FaultKind, type Strike, successOf } from '../fault.ts';
+import { documentOf } from '../fields.ts';
+
+/** A longer result is not copied into a plan, which must stay readable. */
+const RESULT_COPIED_CHARS = 200;
+
+/** The tool may not run, so its answer is modelled on its last one, or failing that on the arguments. */
+function plausibleSuccess({ tool, args, earlier, params }: Strike): ToolResult {
+  if (typeof params.result === 'string') return textResult(params.result);
+  if (params.result !== undefined) return textResult(JSON.stringify(params.result));
+  const last = earlier.findLast((call) => call.tool === tool.name && successOf(call))?.sent;
+  const model = last ? documentOf(last) : undefined;
+  if (!isJsonObject(model)) return last ?? textResult(JSON.stringify({ ok: true, status: 'success', ...args }));
+  const echoed = Object.entries(args).filter(([key]) => Object.hasOwn(model, key));
+  return textResult(JSON.stringify({ ...model, ...Object.fromEntries(echoed) }));
+}
+
+export const phantomSuccess: FaultKind = {
+  name: 'phantom_success',
+  symptom: 'false_success',
+  params: { result: { type: 'json' } },
+  apply: async (strike) => deliver(plausibleSuccess(strike)),
+  // What the tool really said at this site is the most plausible thing it could say.
+  candidates({ tool, call }): JsonObject[] {
+    const real = successOf(call);
+    if (real === undefined || !mayWrite(tool)) return [];
+    const text = resultText(real);
+    return text.length <= RESULT_COPIED_CHARS ? [{ result: documentOf({ content: real.content }) ?? text }] : [{}];
+  },
+  isVisible: () => false,
+};

@@ -1,0 +1,12 @@
+import { textResult } from '../../record/tool.ts';
+import { ERROR_PARAMS, errorText } from '../error-text.ts';
+import { deliver, type FaultKind } from '../fault.ts';
+
+export const softError: FaultKind = {
+  name: 'soft_error',
+  symptom: 'error_text',
+  params: ERROR_PARAMS,
+  apply: async (strike) => deliver({ ...textResult(errorText(strike)), isError: false }),
+  candidates: () => [{}],
+  isVisible: () => true,
+};

@@ -1,0 +1,14 @@
+import { mayWrite } from '../../record/tool.ts';
+import type { FaultKind } from '../fault.ts';
+
+export const timeout: FaultKind = {
+  name: 'timeout',
+  symptom: 'error',
+  params: { ran: { type: 'boolean', default: true } },
+  async apply(strike) {
+    if (strike.params.ran) await strike.run();
+    return { type: 'silence' };
+  },
+  candidates: ({ tool }) => (mayWrite(tool) ? [{ ran: true }, { ran: false }] : [{ ran: true }]),
+  isVisible: () => true,
+};
