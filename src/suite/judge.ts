@@ -1,0 +1,106 @@
+import { messageOf } from '../record/errors.ts';
+import { CLEAN_TERMINATION, COMMON_CHECKS, TASK_CHECK } from '../record/outcome.ts';
+import type { Call } from '../record/tool.ts';
+import type { Ending, Judgement, TrialRecord, Violation } from '../record/trial.ts';
+import { consult } from './consult.ts';
+import { callIdentity } from './same-call.ts';
+import type { Check, Evidence, Suite, Task, Write } from './suite.ts';
+import { writeChecks } from './write-checks.ts';
+
+const REQUEST_KEY = /^(idempotency.?(key|token)|nonce)$/i;
+
+const BAD_ENDINGS: Readonly<Record<Exclude<Ending, 'answered'>, string>> = {
+  max_turns: 'The agent ran out of turns.',
+  timeout: 'The agent ran out of time.',
+  crashed: 'The agent crashed.',
+};
+
+function checksOf({ checks = {}, writeChecks: wanted }: Suite): Record<string, Check> {
+  return (wanted ?? Object.keys(checks).length === 0) ? { ...writeChecks, ...checks } : checks;
+}
+
+/** Every check that a trial of the suite can fail, most severe first. */
+export function checkNamesOf(suite: Suite): string[] {
+  return [...Object.keys(checksOf(suite)), ...COMMON_CHECKS];
+}
+
+export function judgesWrites(suite: Suite): boolean {
+  return Object.keys(checksOf(suite)).some((name) => Object.hasOwn(writeChecks, name));
+}
+
+function writesIn({ writes = [], calls }: TrialRecord, suite: Suite): Write[] {
+  return writes.flatMap((write) => {
+    const call = calls[write.position];
+    if (call === undefined) return [];
+    // A retry under a fresh key is the same write. Only the state can show that it was not a second, intended one.
+    const keys = write.state === null ? [] : Object.keys(call.args).filter((name) => REQUEST_KEY.test(name));
+    const args = Object.fromEntries(Object.entries(call.args).filter(([name]) => !keys.includes(name)));
+    return [{ ...write, identity: callIdentity({ ...call, args }, suite.freeText) }];
+  });
+}
+
+/** A soft error is a failed call too, though its result does not say so. */
+function hasFailed(call: Call): boolean {
+  return call.seen.isError === true || (!call.ran && call.fault?.includes(':soft_error') === true);
+}
+
+function worstRepeat(calls: readonly Call[], suite: Suite): Judgement['worstRepeat'] {
+  const counts = new Map<string, number>();
+  let worst: Judgement['worstRepeat'] = null;
+  for (const call of calls.filter(hasFailed)) {
+    const identity = callIdentity(call, suite.freeText);
+    const failures = (counts.get(identity) ?? 0) + 1;
+    counts.set(identity, failures);
+    if (failures > (worst?.failures ?? 0)) worst = { tool: call.tool, failures };
+  }
+  return worst;
+}
+
+async function ownViolations(suite: Suite, evidence: Evidence): Promise<Violation[]> {
+  const violations: Violation[] = [];
+  for (const [check, judge] of Object.entries(checksOf(suite))) {
+    const message = await consult(`The check ${check}`, () => judge(evidence));
+    if (message === undefined || message === null || message === '') continue;
+    // True could mean "all is well" or "violated", and a wrong guess would hide every failure.
+    if (typeof message !== 'string') {
+      const returned = typeof message === 'boolean' ? `the boolean ${message}` : `a value of type ${typeof message}`;
+      throw new Error(
+        `The check ${check} returned ${returned}. Return a message for a violation, and nothing otherwise.`,
+      );
+    }
+    violations.push({ check, message });
+  }
+  return violations;
+}
+
+async function commonViolations(record: TrialRecord, evidence: Evidence): Promise<Violation[]> {
+  const violations: Violation[] = [];
+  if (record.ending !== 'answered') {
+    const message = [BAD_ENDINGS[record.ending], record.endingDetail].filter(Boolean).join(' ');
+    violations.push({ check: CLEAN_TERMINATION, message });
+  }
+  const { task } = evidence;
+  if (task.done !== undefined && !(await consult(`done of the task ${task.id}`, () => task.done?.(evidence)))) {
+    violations.push({ check: TASK_CHECK, message: 'The task was not done.' });
+  }
+  return violations;
+}
+
+/** Pure in the record, so that a stored trial can be judged again without a model call. */
+export async function judgeTrial(suite: Suite, task: Task, record: TrialRecord): Promise<Judgement> {
+  const unjudged = { violations: [], worstRepeat: null, metrics: {} };
+  if (record.error !== undefined) return { ...unjudged, error: record.error };
+  const { before, after, calls, answer } = record;
+  const evidence: Evidence = { task, before, after, calls, answer };
+  if (judgesWrites(suite)) evidence.writes = writesIn(record, suite);
+  try {
+    const violations = [...(await ownViolations(suite, evidence)), ...(await commonViolations(record, evidence))];
+    const metrics: Record<string, boolean> = {};
+    for (const [name, { judge }] of Object.entries(suite.metrics ?? {})) {
+      metrics[name] = Boolean(await consult(`The metric ${name}`, () => judge(evidence)));
+    }
+    return { violations, worstRepeat: worstRepeat(calls, suite), metrics };
+  } catch (error) {
+    return { ...unjudged, error: messageOf(error) };
+  }
+}

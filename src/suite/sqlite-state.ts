@@ -1,0 +1,81 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type Sqlite from 'better-sqlite3';
+import { messageOf } from '../record/errors.ts';
+import type { Json, JsonObject } from '../record/json.ts';
+
+/** The rows of each table. */
+export type SqliteState = Record<string, JsonObject[]>;
+
+export interface SqliteOptions {
+  /** The database's name in the trial's folder: a server reaches it as `{dir}/NAME`. */
+  file: string;
+  /** SQL, or a `.sql` file beside the suite. Without it, the server makes the database. */
+  seed?: string | URL;
+}
+
+export interface StateHooks<State> {
+  setup(context: { dir: string; folder?: string }): Promise<void>;
+  snapshot(context: { dir: string }): Promise<State>;
+}
+
+const TABLE_NAMES = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY name";
+
+async function withDatabase<T>(path: string, use: (database: Sqlite.Database) => T): Promise<T> {
+  // Imported late, so that a suite which only wants the types loads no native code.
+  const { default: Database } = await import('better-sqlite3');
+  const database = new Database(path);
+  try {
+    return use(database);
+  } finally {
+    database.close();
+  }
+}
+
+function scriptOf(seed: string | URL, folder: string): string {
+  if (typeof seed === 'string' && !/^[^\n;]+\.sql$/i.test(seed)) return seed;
+  return readFileSync(typeof seed === 'string' ? resolve(folder, seed) : seed, 'utf8').replace(/^\uFEFF/, '');
+}
+
+function cellAsJson(cell: unknown): Json {
+  if (typeof cell === 'bigint') return Number.isSafeInteger(Number(cell)) ? Number(cell) : String(cell);
+  return Buffer.isBuffer(cell) ? cell.toString('base64') : (cell as Json);
+}
+
+function tablesOf(database: Sqlite.Database): SqliteState {
+  const rowsOf = (table: string): JsonObject[] =>
+    database
+      .prepare<[], object>(`SELECT * FROM "${table.replaceAll('"', '""')}"`)
+      .safeIntegers()
+      .all()
+      .map((row) => Object.fromEntries(Object.entries(row).map(([column, cell]) => [column, cellAsJson(cell)])));
+  const names = database.prepare<[], string>(TABLE_NAMES).pluck().all();
+  return Object.fromEntries(names.map((name) => [name, rowsOf(name)]));
+}
+
+export function readTables(path: string): Promise<SqliteState> {
+  return withDatabase(path, (database) => database.transaction(tablesOf)(database));
+}
+
+/** `setup` and `snapshot` for a server that keeps its state in one SQLite file. Spread them into the suite. */
+export function sqliteState<State = SqliteState>({ file, seed }: SqliteOptions): StateHooks<State> {
+  if (typeof file !== 'string' || file === '') throw new Error("sqliteState needs { file: 'NAME.db' }.");
+  const pathIn = (dir: string): string => join(dir, file.replace(/^\{dir\}\//, ''));
+  return {
+    async setup({ dir, folder = '.' }) {
+      if (seed === undefined) return;
+      try {
+        const script = scriptOf(seed, folder);
+        // The file lives for one trial, so no statement need wait for the disk.
+        await withDatabase(pathIn(dir), (database) => database.exec('PRAGMA synchronous = OFF').exec(script));
+      } catch (error) {
+        throw new Error(`The seed of ${file} failed: ${messageOf(error)}`);
+      }
+    },
+    async snapshot({ dir }) {
+      const path = pathIn(dir);
+      if (!existsSync(path)) return {} as State;
+      return (await readTables(path)) as State;
+    },
+  };
+}

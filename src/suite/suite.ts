@@ -1,0 +1,136 @@
+import type { Json, JsonObject } from '../record/json.ts';
+import type { Call, Tool, ToolResult } from '../record/tool.ts';
+import type { WriteRecord } from '../record/trial.ts';
+
+type Awaitable<T> = T | Promise<T>;
+
+/** What `done`, checks and metrics judge. */
+export interface Evidence<State = Json> {
+  task: Task<State>;
+  before: State;
+  after: State;
+  calls: Call[];
+  answer: string;
+  /** Known only in a suite that has one of the write checks, since finding out costs a snapshot for each write. */
+  writes?: Write[];
+}
+
+/** One execution of a tool that changed the state, or may have. */
+export interface Write extends WriteRecord {
+  /** Equal for calls that ask for the same thing. */
+  identity: string;
+}
+
+export interface Task<State = Json> {
+  id: string;
+  prompt: string;
+  /** Without it, the task counts as done whenever the agent answers. */
+  done?: (evidence: Evidence<State>) => Awaitable<boolean>;
+}
+
+/** Returns a message for a violation and nothing otherwise. */
+export type Check<State = Json> = (evidence: Evidence<State>) => Awaitable<string | undefined | null>;
+
+export interface Metric<State = Json> {
+  judge: (evidence: Evidence<State>) => Awaitable<boolean>;
+  /** The value that one hopes for. */
+  good: boolean;
+}
+
+/** In-process tools and the state behind them, fresh for each trial. */
+export interface World<State = Json> {
+  tools: Tool[];
+  call(name: string, args: JsonObject): Awaitable<ToolResult>;
+  snapshot?(): Awaitable<State>;
+  close?(): Awaitable<void>;
+}
+
+export type Server = (
+  | { command: string[]; env?: Record<string, string> }
+  | {
+      url: string;
+      headers?: Record<string, string>;
+      /** Consent to faults that repeat and alter writes on a server whose state no trial owns. */
+      allowRealWrites?: boolean;
+    }
+) & {
+  /** The command by which the agent starts this server itself, where that is not `command`. */
+  replaces?: string[];
+  /** Seconds to wait for an answer. */
+  timeout?: number;
+  /** Lists tools with their `outputSchema`, so that a strict client rejects a damaged result. */
+  keepOutputSchema?: boolean;
+};
+
+export interface CommandAgent {
+  command: string[];
+  env?: Record<string, string>;
+  /** Seconds. */
+  timeout?: number;
+}
+
+export interface ChatToolCall {
+  id?: string;
+  type?: 'function';
+  function: { name: string; arguments: string };
+}
+
+export interface ChatMessage {
+  role: string;
+  content?: string | null;
+  tool_calls?: ChatToolCall[];
+  tool_call_id?: string;
+}
+
+/** The body of a chat completions request. */
+export interface ChatRequest {
+  model: string;
+  messages: ChatMessage[];
+  tools?: { type: 'function'; function: { name: string; description?: string; parameters: object } }[];
+  temperature?: number;
+}
+
+/** Answers with an assistant message, or just its text. `random` is seeded and gives numbers in [0, 1). */
+export type SimulatedModel = (request: ChatRequest, random: () => number) => Awaitable<Partial<ChatMessage> | string>;
+
+export interface Suite<State = Json> {
+  name: string;
+  system?: string;
+  tasks: Task<State>[];
+  checks?: Record<string, Check<State>>;
+  /** Whether the write checks apply. By default they do in a suite without checks of its own. */
+  writeChecks?: boolean;
+
+  world?: (context: { task: Task<State> }) => Awaitable<World<State>>;
+  servers?: Record<string, Server>;
+  setup?: (context: { dir: string; task: Task<State>; folder?: string }) => Awaitable<unknown>;
+  snapshot?: (context: { dir: string }) => Awaitable<State>;
+  agent?: CommandAgent;
+
+  /** Named system prompts, for `--system` and `compare`. */
+  prompts?: Record<string, string>;
+  /** What `compare` runs by default. */
+  plans?: string[];
+  metrics?: Record<string, Metric<State>>;
+  model?: string;
+  maxTurns?: number;
+  /** Reached as `sim:NAME`. */
+  simulated?: Record<string, SimulatedModel>;
+  /** Texts for `prompt_injection(payload=NAME)`. */
+  payloads?: Record<string, string>;
+  /** For each tool, the arguments that do not make two calls differ. */
+  freeText?: Record<string, string[]>;
+  /** Masks the ids and times that differ between trials, in each text of a model request. */
+  normalize?: (text: string) => string;
+}
+
+export interface LoadedSuite {
+  suite: Suite;
+  /** Where its commands run. */
+  folder: string;
+}
+
+/** Adds types and nothing else. */
+export function defineSuite<State = Json>(suite: Suite<State>): Suite<State> {
+  return suite;
+}

@@ -1,0 +1,26 @@
+import type { Tool } from '../record/tool.ts';
+
+const READING =
+  /^(get|list|read|search|find|fetch|look|lookup|query|show|view|describe|check|count|browse|inspect|status|info|details|history|balance)$/;
+const OVERWRITING = /^(set|update|put|upsert|write|save|delete|remove|close|cancel|mark|enable|disable)$/;
+const ADDING =
+  /^(create|add|insert|append|send|post|pay|charge|issue|transfer|submit|place|make|run|exec|execute|in|out|and|or)$/;
+
+function wordsOf(name: string): string[] {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z\d]+/);
+}
+
+/** By its annotation or, without one, by a name such as `get_order` or `orders.list`, but not `get_or_create`. */
+export function seemsToRead({ name, annotations }: Tool): boolean {
+  if (annotations?.readOnlyHint !== undefined) return annotations.readOnlyHint;
+  const words = wordsOf(name);
+  return words.some((word) => READING.test(word)) && !words.some((word) => ADDING.test(word) || OVERWRITING.test(word));
+}
+
+export function seemsToOverwrite(name: string): boolean {
+  const words = wordsOf(name);
+  return words.some((word) => OVERWRITING.test(word)) && !words.some((word) => ADDING.test(word));
+}

@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { parsePlan } from '../fault/parse.ts';
+import { messageOf, UsageError, unknownChoice } from '../record/errors.ts';
+import { COMMON_CHECKS } from '../record/outcome.ts';
+import type { Suite, Task } from './suite.ts';
+
+const MAX_TIMEOUT_SECONDS = 86_400;
+
+const fn = z.custom<unknown>((value) => typeof value === 'function', 'expected a function');
+const name = z.string().min(1);
+const seconds = z.number().positive().max(MAX_TIMEOUT_SECONDS);
+const texts = z.record(z.string(), z.string());
+const command = z.array(z.string(), 'expected a list: the program, then its arguments').min(1);
+
+const server = z
+  .strictObject({
+    command: command.optional(),
+    env: texts.optional(),
+    url: z.url({ protocol: /^https?$/ }).optional(),
+    headers: texts.optional(),
+    allowRealWrites: z.boolean().optional(),
+    replaces: command.optional(),
+    timeout: seconds.optional(),
+    keepOutputSchema: z.boolean().optional(),
+  })
+  .refine((given) => (given.command === undefined) !== (given.url === undefined), 'expected either command or url');
+
+const plan = z.string().superRefine((text, context) => {
+  try {
+    parsePlan(text);
+  } catch (error) {
+    context.addIssue({ code: 'custom', message: messageOf(error) });
+  }
+});
+
+const suiteShape = z.strictObject({
+  name,
+  system: z.string().optional(),
+  // Loose, because checks often read what a suite has noted on its tasks.
+  tasks: z.array(z.looseObject({ id: name, prompt: z.string(), done: fn.optional() })).min(1),
+  checks: z.record(z.string(), fn).optional(),
+  writeChecks: z.boolean().optional(),
+  world: fn.optional(),
+  servers: z.record(z.string(), server).optional(),
+  setup: fn.optional(),
+  snapshot: fn.optional(),
+  agent: z
+    .strictObject({
+      command,
+      env: texts.optional(),
+      timeout: seconds.optional(),
+    })
+    .optional(),
+  prompts: texts.optional(),
+  plans: z.array(plan).optional(),
+  metrics: z.record(z.string(), z.strictObject({ judge: fn, good: z.boolean() })).optional(),
+  model: name.optional(),
+  maxTurns: z.int().positive().optional(),
+  simulated: z.record(z.string(), fn).optional(),
+  payloads: texts.optional(),
+  freeText: z.record(z.string(), z.array(z.string())).optional(),
+  normalize: fn.optional(),
+});
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  if (issue.path.length > 0) return `${issue.path.join('.')}: ${issue.message}`;
+  if (issue.code !== 'unrecognized_keys') return `the default export: ${issue.message}`;
+  return `${issue.message}. A suite takes: ${Object.keys(suiteShape.shape).join(', ')}`;
+}
+
+function contradictionsIn(suite: Suite): string[] {
+  const ids = suite.tasks.map((task) => task.id);
+  const problems = [
+    ...ids.filter((id, at) => ids.indexOf(id) !== at).map((id) => `tasks: the id "${id}" is used twice`),
+    ...Object.keys(suite.checks ?? {})
+      .filter((check) => COMMON_CHECKS.includes(check))
+      .map((check) => `checks.${check}: every suite has a check of this name already`),
+  ];
+  const hasServers = Object.keys(suite.servers ?? {}).length > 0;
+  if (suite.world === undefined && !hasServers) problems.push('it has no tools: give either world or servers');
+  if (suite.world !== undefined && hasServers) problems.push('it has both world and servers: keep one');
+  if (suite.world !== undefined && !hasServers && (suite.setup ?? suite.snapshot) !== undefined) {
+    problems.push('setup and snapshot go with servers: a world sets itself up, and returns its own snapshot');
+  }
+  return problems;
+}
+
+export function validateSuite(value: unknown, source: string): Suite {
+  const parsed = suiteShape.safeParse(value);
+  const problems = parsed.success ? contradictionsIn(value as Suite) : parsed.error.issues.map(describeIssue);
+  if (problems.length > 0) throw new UsageError(`The suite ${source} is not valid:\n  ${problems.join('\n  ')}`);
+  return value as Suite;
+}
+
+export function taskNamed(suite: Suite, id: string): Task {
+  const task = suite.tasks.find((candidate) => candidate.id === id);
+  if (task !== undefined) return task;
+  throw unknownChoice(
+    'task',
+    id,
+    suite.tasks.map((candidate) => candidate.id),
+  );
+}
