@@ -1,0 +1,231 @@
+import http, { type Agent, type IncomingMessage } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../record/errors.ts';
+import { isNewEra, versionOf } from './era.ts';
+import {
+  addressed,
+  describeRequest,
+  excerpt,
+  type Frame,
+  idOf,
+  isJunk,
+  isResponse,
+  objectAt,
+  paramsOf,
+  readFrame,
+  TOO_LARGE,
+} from './frame.ts';
+import { EVENT_STREAM, readBody, readEvents, type StreamPosition } from './http-body.ts';
+import { cancellationOf, type Exchange, type Peer, type Reply, type Upstream } from './upstream.ts';
+import { settlesWithin } from './wait.ts';
+
+const RETRY_MS = 1000;
+const MAX_RETRY_MS = 30_000;
+const GOODBYE_MS = 1000;
+/** Servers close idle connections after five seconds or so, and a call sent at that moment would be lost. */
+const IDLE_MS = 2000;
+
+type Headers = Record<string, string>;
+
+export interface HttpOptions {
+  /** Starts each message about the server, as in "The server desk". */
+  label: string;
+  url: string;
+  headers?: Headers | undefined;
+}
+
+function headerValue(text: string): string {
+  const plain = /^[!-~]([ -~]*[!-~])?$/.test(text) && !text.startsWith('=?base64?');
+  return plain ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`;
+}
+
+/** In the new era, headers repeat what routers need from the body. */
+function routingHeaders(frame: Frame): Headers {
+  const version = versionOf(frame);
+  if (version === undefined) return {};
+  const { name, uri, taskId } = paramsOf(frame);
+  const subject = name ?? uri ?? taskId;
+  return {
+    'mcp-protocol-version': headerValue(version),
+    'mcp-method': headerValue(String(frame.message.method)),
+    ...(typeof subject === 'string' && { 'mcp-name': headerValue(subject) }),
+  };
+}
+
+function isStream(response: IncomingMessage): boolean {
+  return response.statusCode === 200 && response.headers['content-type']?.startsWith(EVENT_STREAM) === true;
+}
+
+/** Speaks Streamable HTTP to a server. `fetch` would cost start-up time, and gives up on a quiet stream. */
+export class HttpUpstream implements Upstream {
+  readonly #options: HttpOptions;
+  readonly #peer: Peer;
+  #agent: Agent | undefined;
+  #url: URL;
+  #session: Headers = {};
+  #closed = false;
+  /** What the next message waits for, so that messages arrive in the order in which they were sent. */
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(options: HttpOptions, peer: Peer) {
+    this.#options = options;
+    this.#peer = peer;
+    this.#url = new URL(options.url);
+  }
+
+  async request(frame: Frame, exchange: Exchange): Promise<Reply> {
+    const turn = this.#turn;
+    let sent = (): void => {};
+    this.#turn = new Promise<void>((resolve) => {
+      sent = resolve;
+    });
+    const { signal } = exchange;
+    const cancel = (): void => this.send(cancellationOf(signal, idOf(frame)));
+    // In the new era, closing the request says it.
+    if (!isNewEra(frame)) signal.addEventListener('abort', cancel);
+    try {
+      await turn;
+      if (frame.message.method === 'initialize') return await this.#initialize(frame, exchange);
+      return await this.#replyIn(await this.#post(frame, signal, sent), frame, exchange);
+    } catch (error) {
+      if (signal.aborted) return 'silence';
+      const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
+      throw new Error(`${this.#options.label} did not answer ${describeRequest(frame)}: ${cause}.`);
+    } finally {
+      signal.removeEventListener('abort', cancel);
+      sent();
+    }
+  }
+
+  send(frame: Frame): void {
+    this.#turn = this.#turn
+      .then(async () => {
+        (await this.#post(frame)).resume();
+        if (frame.message.method === 'notifications/initialized') void this.#listen(frame);
+      })
+      // A notification has no reply to carry the trouble; the next request meets it too.
+      .catch(() => {});
+  }
+
+  async close(): Promise<void> {
+    await settlesWithin(this.#turn, GOODBYE_MS);
+    this.#closed = true;
+    await this.#endSession();
+    this.#agent?.destroy();
+  }
+
+  async #endSession(): Promise<void> {
+    const session = this.#session;
+    this.#session = {};
+    if (!('mcp-session-id' in session)) return;
+    const deleted = this.#fetch('DELETE', session).then((response) => response.resume());
+    await settlesWithin(deleted, GOODBYE_MS);
+  }
+
+  async #initialize(frame: Frame, exchange: Exchange): Promise<Frame> {
+    await this.#endSession();
+    const response = await this.#post(frame, exchange.signal);
+    const id = response.headers['mcp-session-id'];
+    if (typeof id === 'string') this.#session = { 'mcp-session-id': id };
+    const reply = await this.#replyIn(response, frame, exchange);
+    const { protocolVersion } = objectAt(reply.message, 'result');
+    if (typeof protocolVersion === 'string') this.#session['mcp-protocol-version'] = protocolVersion;
+    return reply;
+  }
+
+  #post(frame: Frame, signal?: AbortSignal, onSent?: () => void): Promise<IncomingMessage> {
+    const headers = {
+      ...frame.http?.headers,
+      ...this.#session,
+      ...routingHeaders(frame),
+      'content-type': 'application/json',
+      accept: `application/json, ${EVENT_STREAM}`,
+    };
+    return this.#fetch('POST', headers, { body: frame.text, signal, onSent });
+  }
+
+  async #fetch(
+    method: string,
+    own: Headers,
+    options: { body?: string; signal?: AbortSignal | undefined; onSent?: (() => void) | undefined; moved?: true } = {},
+  ): Promise<IncomingMessage> {
+    const transport = this.#url.protocol === 'https:' ? await import('node:https') : http;
+    const headers = { ...own, ...this.#options.headers };
+    this.#agent ??= new transport.Agent({ keepAlive: true, timeout: IDLE_MS });
+    const settings = { method, headers, agent: this.#agent, signal: options.signal };
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      transport.request(this.#url, settings, resolve).on('error', reject).end(options.body, options.onSent);
+    });
+    const { location } = response.headers;
+    const redirects = location !== undefined && [307, 308].includes(response.statusCode ?? 0) && !options.moved;
+    // Frameworks add a slash in this way. Another origin must not get the headers.
+    if (!redirects || new URL(location, this.#url).origin !== this.#url.origin) return response;
+    response.resume();
+    this.#url = new URL(location, this.#url);
+    return this.#fetch(method, own, { ...options, moved: true });
+  }
+
+  #resume(frame: Frame, { lastEventId }: StreamPosition, signal?: AbortSignal): Promise<IncomingMessage> {
+    const from = lastEventId !== undefined && { 'last-event-id': lastEventId };
+    return this.#fetch('GET', { ...frame.http?.headers, ...this.#session, ...from, accept: EVENT_STREAM }, { signal });
+  }
+
+  async #replyIn(response: IncomingMessage, request: Frame, exchange: Exchange): Promise<Frame> {
+    if (isStream(response)) {
+      return new Promise((resolve, reject) => void this.#follow(response, request, exchange, resolve).catch(reject));
+    }
+    const status = response.statusCode ?? 0;
+    const body = await readBody(response);
+    if (body === undefined) {
+      response.destroy();
+      throw new Error(`it sent ${TOO_LARGE}`);
+    }
+    const frame = readFrame(body);
+    if (isJunk(frame) || !isResponse(frame)) throw new Error(`it sent HTTP ${status} with ${excerpt(body)}`);
+    return { ...addressed(frame, idOf(request)), http: { status, streamed: false } };
+  }
+
+  /** Reads a request's stream, and takes it up again where a server closes it on purpose before the reply. */
+  async #follow(
+    first: IncomingMessage,
+    request: Frame,
+    exchange: Exchange,
+    reply: (frame: Frame) => void,
+  ): Promise<void> {
+    const position: StreamPosition = {};
+    let replied = false;
+    for (let stream = first; isStream(stream); stream = await this.#resume(request, position, exchange.signal)) {
+      await readEvents(stream, position, (data) => {
+        const frame = readFrame(data);
+        if (isJunk(frame)) return void stream.destroy(new Error(`it sent what is not a message: ${frame.problem}`));
+        if (!isResponse(frame)) return exchange.emit(frame);
+        replied = true;
+        reply({ ...addressed(frame, idOf(request)), http: { streamed: true } });
+      });
+      if (replied) return;
+      if (position.lastEventId === undefined) break;
+      await sleep(Math.min(position.retryMs ?? RETRY_MS, MAX_RETRY_MS));
+      if (this.#closed) break;
+    }
+    throw new Error('it closed the stream before the reply');
+  }
+
+  /** Keeps open the stream on which an old-era server speaks of its own accord, if it offers one. */
+  async #listen(initialized: Frame): Promise<void> {
+    const session = this.#session;
+    const position: StreamPosition = {};
+    try {
+      while (!this.#closed && this.#session === session) {
+        const stream = await this.#resume(initialized, position);
+        if (!isStream(stream)) return void stream.resume();
+        await readEvents(stream, position, (data) => {
+          const frame = readFrame(data);
+          if (!isJunk(frame)) this.#peer.push(frame);
+        });
+        await sleep(Math.min(position.retryMs ?? RETRY_MS, MAX_RETRY_MS), undefined, { ref: false });
+      }
+    } catch {
+      // The stream is optional, and a server that is gone fails the next request.
+    }
+  }
+}
