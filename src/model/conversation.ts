@@ -1,0 +1,64 @@
+import { digest } from '../record/digest.ts';
+import type { JsonObject } from '../record/json.ts';
+import type { ModelRequest } from '../record/model.ts';
+import type { Phase, TrialSpec } from '../record/trial.ts';
+import { maskRequest, type Placeholders, restore } from './masking.ts';
+
+/** One model request of one trial. It is JSON, so a worker can put it to its coordinator. */
+export interface Question {
+  /** Questions with one key get one reply. */
+  key: string;
+  seed: string;
+  trial: string;
+  phase: Phase;
+  request: ModelRequest;
+  /** The request's body as keys and recordings hold it. */
+  masked: JsonObject;
+  placeholders: Placeholders;
+}
+
+export interface Answer {
+  /** With placeholders in it. */
+  body: JsonObject;
+  /** Another trial paid for it. */
+  shared: boolean;
+}
+
+/** A campaign's ledger, a recording, or a coordinator. */
+export interface ReplySource {
+  ask(question: Question, signal?: AbortSignal): Promise<Answer>;
+}
+
+/** One trial's dealings with the model, whether they come from the built-in loop or through the gateway. */
+export class Conversation {
+  readonly replyKeys: string[] = [];
+  sharedReplies = 0;
+  /** Filled in as the trial learns its folder and ports. */
+  readonly placeholders: [text: string, placeholder: string][] = [];
+  readonly #spec: TrialSpec;
+  readonly #source: ReplySource;
+  readonly #normalize: ((text: string) => string) | undefined;
+  readonly #timesAsked = new Map<string, number>();
+
+  constructor(spec: TrialSpec, source: ReplySource, normalize?: (text: string) => string) {
+    this.#spec = spec;
+    this.#source = source;
+    this.#normalize = normalize;
+  }
+
+  async ask(request: ModelRequest, signal?: AbortSignal): Promise<JsonObject> {
+    const { key: trial, phase, draw, share } = this.#spec;
+    const { masked, placeholders } = maskRequest(request.body, this.placeholders, this.#normalize);
+    const content = digest(request.api, JSON.stringify(masked));
+    // An agent that asks the same thing again wants another sample, not an echo.
+    const repeat = this.#timesAsked.get(content) ?? 0;
+    this.#timesAsked.set(content, repeat + 1);
+    const seed = digest(draw, content, repeat);
+    const key = share ? seed : digest(seed, trial);
+
+    const answer = await this.#source.ask({ key, seed, trial, phase, request, masked, placeholders }, signal);
+    this.replyKeys.push(key);
+    if (answer.shared) this.sharedReplies++;
+    return restore(answer.body, placeholders);
+  }
+}

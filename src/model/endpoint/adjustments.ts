@@ -1,0 +1,83 @@
+import type { JsonObject } from '../../record/json.ts';
+import type { ModelRequest } from '../../record/model.ts';
+
+/** A request still means the same without these. */
+const OPTIONAL = [
+  'temperature',
+  'top_p',
+  'max_tokens',
+  'max_completion_tokens',
+  'max_output_tokens',
+  'seed',
+  'presence_penalty',
+  'frequency_penalty',
+  'parallel_tool_calls',
+];
+const REFUSES =
+  /unsupported|not support|unrecogni[sz]ed|unknown|not (permitted|allowed)|only .{0,20}(default|allowed)|deprecated/i;
+
+/** Ollama's default. It drops what does not fit, and reports only the tokens that it kept. */
+const SMALL_CONTEXT = 4096;
+/** Twice what ordinary text takes. */
+const IMPLAUSIBLE_CHARS_PER_TOKEN = 8;
+
+interface Change {
+  note: string;
+  apply(body: JsonObject): JsonObject;
+}
+
+function changeFor({ api, body }: ModelRequest, refusal: string): Change | undefined {
+  if (!REFUSES.test(refusal)) return undefined;
+  if (api === 'chat' && 'tools' in body && body.reasoning_effort !== 'none' && refusal.includes('reasoning_effort')) {
+    return {
+      note: `${body.model} refuses tools while reasoning, so requests were sent with reasoning_effort "none". --api responses keeps its reasoning.`,
+      apply: (given) => ({ ...given, reasoning_effort: 'none' }),
+    };
+  }
+  const name = OPTIONAL.find((optional) => optional in body && refusal.includes(optional));
+  if (name === undefined) return undefined;
+  if (name === 'max_tokens' && refusal.includes('max_completion_tokens')) {
+    return {
+      note: `${body.model} refuses max_tokens, so it was sent as max_completion_tokens.`,
+      apply: ({ max_tokens, ...rest }) =>
+        max_tokens === undefined ? rest : { ...rest, max_completion_tokens: max_tokens },
+    };
+  }
+  return {
+    note: `${body.model} refuses ${name}, so requests were sent without it and the provider's default applied.`,
+    apply: ({ [name]: _dropped, ...rest }) => rest,
+  };
+}
+
+/** The ways in which what a model was asked differs from what the experiment meant to ask. */
+export class Adjustments {
+  readonly notes: string[] = [];
+  readonly #changes: (Change & { model: unknown })[] = [];
+
+  apply({ api, body }: ModelRequest): ModelRequest {
+    const own = this.#changes.filter(({ model }) => model === body.model);
+    return { api, body: own.reduce((changed, change) => change.apply(changed), body) };
+  }
+
+  /** Whether the refusal names something that can be changed. If so, it is changed from now on. */
+  learn(sent: ModelRequest, refusal: string): boolean {
+    const change = changeFor(sent, refusal);
+    if (change === undefined) return false;
+    if (this.#note(change.note)) this.#changes.push({ ...change, model: sent.body.model });
+    return true;
+  }
+
+  noticeLostContext({ body }: ModelRequest, inputTokens: number): void {
+    if (inputTokens > SMALL_CONTEXT || inputTokens < SMALL_CONTEXT / 4) return;
+    if (JSON.stringify(body).length < Math.max(inputTokens, SMALL_CONTEXT * 0.6) * IMPLAUSIBLE_CHARS_PER_TOKEN) return;
+    this.#note(
+      `The server counted far fewer tokens than ${body.model} was sent, so it may be dropping early messages. For Ollama, raise OLLAMA_CONTEXT_LENGTH.`,
+    );
+  }
+
+  #note(note: string): boolean {
+    if (this.notes.includes(note)) return false;
+    this.notes.push(note);
+    return true;
+  }
+}

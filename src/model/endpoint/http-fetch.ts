@@ -1,0 +1,52 @@
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+
+export const MAX_REPLY_BYTES = 16 * 2 ** 20;
+/** Providers send dozens, and the client walks through each one that it is given. */
+const HEADERS_READ = ['retry-after', 'retry-after-ms', 'location'];
+
+export class OversizedReply extends Error {
+  override readonly name = 'OversizedReply';
+}
+
+function wholeResponse({ statusCode = 0, headers: all }: IncomingMessage, body: Buffer): Response {
+  const headers = HEADERS_READ.flatMap((name) => (name in all ? [[name, String(all[name])]] : []));
+  // The client and we read a body only as text, and a stream to carry it would cost more than the request.
+  const text = async (): Promise<string> => body.toString();
+  return Object.defineProperty(new Response(null, { status: statusCode, headers }), 'text', { value: text });
+}
+
+/**
+ * A `fetch` for the openai client that resolves only once the whole body is in, so that the client's timeout covers
+ * it. Node's own gives up after five minutes whatever the timeout, reads bodies of any size, and follows redirects.
+ */
+export function httpFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    const request = String(url).startsWith('https:') ? httpsRequest : httpRequest;
+    const headers = Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers));
+    const outgoing = request(String(url), { method: init.method, headers }, (incoming) => {
+      const chunks: Buffer[] = [];
+      let size = 0;
+      incoming.on('error', reject);
+      incoming.on('data', (chunk: Buffer) => {
+        chunks.push(chunk);
+        size += chunk.length;
+        if (size > MAX_REPLY_BYTES) giveUp(new OversizedReply());
+      });
+      incoming.on('end', () => {
+        try {
+          resolve(wholeResponse(incoming, Buffer.concat(chunks)));
+        } catch (error) {
+          reject(error);
+        }
+      });
+    });
+    function giveUp(reason: unknown): void {
+      reject(reason);
+      outgoing.destroy();
+    }
+    init.signal?.addEventListener('abort', () => giveUp(init.signal?.reason));
+    outgoing.on('error', reject);
+    outgoing.end(init.body);
+  });
+}
