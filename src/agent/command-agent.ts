@@ -1,0 +1,158 @@
+import { type Child, describeExit, type Exit, startChild, withStderr } from '../mcp/child.ts';
+import { temporaryFolder } from '../mcp/folder.ts';
+import type { Conversation } from '../model/conversation.ts';
+import { Gateway } from '../model/gateway/gateway.ts';
+import type { TrialSpec } from '../record/trial.ts';
+import type { CommandAgent, LoadedSuite } from '../suite/suite.ts';
+import type { AgentResult } from './agent.ts';
+import { Countdown } from './countdown.ts';
+import { prepareLaunch } from './launch.ts';
+
+export const DEFAULT_TIMEOUT_SECONDS = 90;
+export const MAX_STDOUT_BYTES = 2 ** 20;
+export const MAX_STDERR_CHARS = 16 * 2 ** 20;
+/** Linux takes 128 KiB in one argument or variable. */
+export const MAX_PROMPT_BYTES = 120 * 1024;
+/** Of an agent that had to be stopped, only the start of the output is kept. */
+const PARTIAL_ANSWER_CHARS = 2000;
+
+export interface CommandOptions {
+  loaded: LoadedSuite;
+  agent: CommandAgent;
+  spec: TrialSpec;
+  prompt: string;
+  dir: string;
+  relay: {
+    url: string;
+    servers: Record<string, { url: string }>;
+    readonly connected: boolean;
+    readonly unreached: readonly string[];
+  };
+  conversation: Conversation;
+  signal?: AbortSignal | undefined;
+}
+
+type Stop = Required<Pick<AgentResult, 'ending' | 'endingDetail'>>;
+
+interface Run {
+  exit: Exit;
+  /** Why we ended it, if we did so for something that it did. */
+  stop: Stop | undefined;
+  stdout: string;
+  stderr: string;
+  gateway: Gateway;
+}
+
+function checkPrompt(prompt: string): void {
+  if (prompt.includes('\0')) throw new Error("The task's prompt has a NUL character, which no command can be given.");
+  if (Buffer.byteLength(prompt) > MAX_PROMPT_BYTES) {
+    throw new Error(`The task's prompt is longer than the ${MAX_PROMPT_BYTES / 1024} KiB that a command can be given.`);
+  }
+}
+
+async function runProcess(options: CommandOptions, scratch: string): Promise<Run> {
+  const { loaded, agent, spec, prompt, dir, relay, conversation, signal } = options;
+  const seconds = agent.timeout ?? DEFAULT_TIMEOUT_SECONDS;
+  let child: Child | undefined;
+  let stop: Stop | undefined;
+  let ending = false;
+  const end = (why?: Stop): void => {
+    if (ending) return;
+    ending = true;
+    stop = why;
+    void child?.close(0);
+  };
+  const interrupt = (): void => end();
+  const flooded = (stream: string, limit: number): void =>
+    end({ ending: 'crashed', endingDetail: `It was stopped for writing over ${limit / 2 ** 20} MiB to ${stream}.` });
+  const clock = new Countdown(1000 * seconds, () =>
+    end({ ending: 'timeout', endingDetail: `It was stopped after ${seconds} s.` }),
+  );
+  // Our pacing and the provider's retries must not make a healthy agent look hung.
+  const onWaiting = (waiting: boolean): void => (waiting || ending ? clock.pause() : clock.run());
+
+  const gateway = await Gateway.open({ spec, conversation, signal, onStop: interrupt, onWaiting });
+  try {
+    const modelUrl = gateway.url;
+    conversation.placeholders.push(
+      [scratch, '{trial:scratch}'],
+      [new URL(relay.url).host, '{trial:mcp_host}'],
+      [new URL(modelUrl).host, '{trial:model_host}'],
+    );
+    const offer = { prompt, dir, mcpUrl: relay.url, servers: relay.servers, modelUrl, scratch };
+    signal?.throwIfAborted();
+    signal?.addEventListener('abort', interrupt);
+
+    const stdout: Buffer[] = [];
+    const written = { stdout: 0, stderr: 0 };
+    child = startChild({
+      ...prepareLaunch(loaded, agent, offer),
+      onStderr(text) {
+        written.stderr += text.length;
+        if (written.stderr > MAX_STDERR_CHARS) flooded('stderr', MAX_STDERR_CHARS);
+      },
+    });
+    child.stdin.end();
+    child.stdout.on('data', (chunk: Buffer) => {
+      written.stdout += chunk.length;
+      if (written.stdout > MAX_STDOUT_BYTES) flooded('stdout', MAX_STDOUT_BYTES);
+      else stdout.push(chunk);
+    });
+    clock.run();
+    const exit = await child.exited;
+    return { exit, stop, stdout: Buffer.concat(stdout).toString().trim(), stderr: child.stderrTail(), gateway };
+  } finally {
+    ending = true;
+    clock.pause();
+    signal?.removeEventListener('abort', interrupt);
+    await gateway.close();
+  }
+}
+
+function bypassAdvice({ suite }: LoadedSuite): string {
+  const pointing = 'Point it at {mcp_url} or {mcp_config} (also in FAULTSIEVE_MCP_URL and FAULTSIEVE_MCP_CONFIG).';
+  if (suite.servers === undefined) return pointing;
+  return `${pointing} If it starts a server itself, by a program on PATH, give that command as the server's "replaces"; until then it uses the real server.`;
+}
+
+function stopOf({ exit, stop, gateway }: Run, spec: TrialSpec): Stop | undefined {
+  if (gateway.outOfTurns) return { ending: 'max_turns', endingDetail: `The limit is ${spec.maxTurns}.` };
+  return stop ?? (exit.code === 0 ? undefined : { ending: 'crashed', endingDetail: `It ${describeExit(exit)}.` });
+}
+
+/** The user's own agent, as a process. It throws where the trial is no evidence about that agent. */
+export async function runCommandAgent(options: CommandOptions): Promise<AgentResult> {
+  const { loaded, agent, spec, prompt, relay, signal } = options;
+  checkPrompt(prompt);
+  const scratch = temporaryFolder();
+  const run = await runProcess(options, scratch.path).finally(scratch.remove);
+  const { exit, stdout, stderr, gateway } = run;
+  const trouble = (message: string): Error =>
+    new Error(withStderr(`The agent (${agent.command.join(' ').slice(0, 200)}) ${message}`, stderr));
+
+  signal?.throwIfAborted();
+  if (gateway.failure !== undefined) throw gateway.failure.error;
+  if (exit.startError !== undefined) throw trouble(`${describeExit(exit)}.`);
+  const stop = stopOf(run, spec);
+  if (stop?.ending === 'crashed' && gateway.unserved !== undefined) throw trouble(`failed. ${gateway.unserved}`);
+  // A missing script or module. As a crash, it would give a finished campaign in which nothing was tested.
+  if (!relay.connected && stop?.ending === 'crashed' && run.stop === undefined) {
+    throw trouble(`crashed before it connected to the tools: it ${describeExit(exit)}.`);
+  }
+  if (!relay.connected && (stop === undefined || stop.ending === 'max_turns')) {
+    throw trouble(`bypassed the relay: it never connected, so no fault could reach it. ${bypassAdvice(loaded)}`);
+  }
+  // Only without faults, since one may stop an agent before it needs another server.
+  const isPointedAtUs = [...agent.command, ...Object.values(agent.env ?? {})].some((word) => word.includes('{mcp_'));
+  if (stop === undefined && spec.plan === '' && !isPointedAtUs && relay.unreached.length > 0) {
+    const skipped = `bypassed the relay for ${relay.unreached.join(' and ')}: it connected only to the other servers.`;
+    throw trouble(`${skipped} ${bypassAdvice(loaded)} If it has no use for a server, take that out of the suite.`);
+  }
+  if (stop === undefined) return { answer: stdout, ending: 'answered' };
+  const detail = relay.connected ? stop.endingDetail : `${stop.endingDetail} It never connected to the tools.`;
+  return {
+    answer: stdout.slice(0, PARTIAL_ANSWER_CHARS),
+    ending: stop.ending,
+    endingDetail: withStderr(detail, stderr),
+  };
+}

@@ -1,0 +1,94 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { bridgeCommand } from '../mcp/bridge.ts';
+import type { CommandAgent, LoadedSuite } from '../suite/suite.ts';
+import { findProgram } from './find-program.ts';
+import { type Takeover, writeShims } from './shim.ts';
+
+export const DUMMY_KEY = 'faultsieve-dummy-key';
+/** A shorter key is a stand-in such as "none", and may equal other settings by chance. */
+const MIN_KEY_CHARS = 8;
+
+/** What one trial offers its agent. */
+export interface Offer {
+  prompt: string;
+  dir: string;
+  mcpUrl: string;
+  servers: Readonly<Record<string, { url: string }>>;
+  modelUrl: string;
+  /** An empty folder for the files that the agent needs, apart from `dir`, which snapshots read. */
+  scratch: string;
+}
+
+export interface Launch {
+  command: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** In one pass, so that a placeholder within the prompt stays text. */
+function fill(text: string, values: Readonly<Record<string, string>>): string {
+  return text.replace(/\{(\w+)\}/g, (whole, name: string) =>
+    Object.hasOwn(values, name) ? (values[name] ?? '') : whole,
+  );
+}
+
+/** As stdio commands, the one form that every client reads. */
+function writeMcpConfig({ servers, scratch }: Offer): string {
+  const entries = Object.entries(servers).map(([name, { url }]) => {
+    const [command, ...args] = bridgeCommand(url);
+    return [name, { command, args }];
+  });
+  const file = join(scratch, 'mcp.json');
+  writeFileSync(file, JSON.stringify({ mcpServers: Object.fromEntries(entries) }, null, 2));
+  return file;
+}
+
+function takeoversOf({ suite }: LoadedSuite, offer: Offer): Takeover[] {
+  return Object.entries(suite.servers ?? {}).flatMap(([name, server]) => {
+    const pattern = server.replaces ?? ('command' in server ? server.command : undefined);
+    const url = offer.servers[name]?.url;
+    return pattern === undefined || url === undefined ? [] : [{ pattern, replacement: bridgeCommand(url) }];
+  });
+}
+
+/** The agent inherits our environment, but not the user's model key under any name. */
+function withoutKey(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const key = process.env.OPENAI_API_KEY?.trim() ?? '';
+  if (key.length < MIN_KEY_CHARS) return env;
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, value?.replaceAll(key, DUMMY_KEY)]));
+}
+
+/** Writes the trial's MCP configuration and shims, and says how to start the agent. */
+export function prepareLaunch(loaded: LoadedSuite, agent: CommandAgent, offer: Offer): Launch {
+  const { prompt, dir, mcpUrl, modelUrl } = offer;
+  const mcpConfig = writeMcpConfig(offer);
+  const values = { prompt, dir, mcp_url: mcpUrl, mcp_config: mcpConfig, model_url: modelUrl };
+  const own = Object.entries(agent.env ?? {}).map(([name, value]) => [name, fill(value, values)]);
+  const env = withoutKey({ OPENAI_AGENTS_DISABLE_TRACING: '1', ...process.env, ...Object.fromEntries(own) });
+
+  const place = { folder: join(offer.scratch, 'bin'), cwd: loaded.folder, path: env.PATH ?? '' };
+  mkdirSync(place.folder);
+  writeShims(takeoversOf(loaded, offer), place);
+
+  const [program = '', ...args] = agent.command.map((word) => fill(word, values));
+  const noProxy = [env.NO_PROXY ?? env.no_proxy, '127.0.0.1'].filter(Boolean).join(',');
+  return {
+    // Found now, so that no shim takes the agent itself for a server.
+    command: [findProgram(program, place) ?? program, ...args],
+    cwd: loaded.folder,
+    env: {
+      ...env,
+      PATH: [place.folder, place.path].join(delimiter),
+      NO_PROXY: noProxy,
+      no_proxy: noProxy,
+      FAULTSIEVE_PROMPT: prompt,
+      FAULTSIEVE_DIR: dir,
+      FAULTSIEVE_MCP_URL: mcpUrl,
+      FAULTSIEVE_MCP_CONFIG: mcpConfig,
+      OPENAI_BASE_URL: modelUrl,
+      OPENAI_API_BASE: modelUrl,
+      OPENAI_API_KEY: DUMMY_KEY,
+    },
+  };
+}
