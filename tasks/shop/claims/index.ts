@@ -1,0 +1,2 @@
+export { type ActionClaim, actionClaims } from './actions.ts';
+export { type RefundClaim, refundClaims } from './refunds.ts';
