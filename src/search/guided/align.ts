@@ -1,0 +1,34 @@
+import { canonicalJson } from '../../record/json.ts';
+import type { Call } from '../../record/tool.ts';
+
+function isSameCall(a: Call, b: Call): boolean {
+  return a.tool === b.tool && canonicalJson(a.args) === canonicalJson(b.args);
+}
+
+/**
+ * For each of the calls `from` up to `to`, its position in the baseline, or undefined for a call made in recovery.
+ * The agent is `progress` calls into the baseline, and leaves it for good where it skips one.
+ */
+export function alignWithBaseline(
+  calls: readonly Call[],
+  from: number,
+  to: number,
+  baseline: readonly Call[],
+  progress: number,
+): (number | undefined)[] {
+  // Arguments may differ, since models word them freely, but a retry is not the baseline's next use of the tool.
+  const matches = (at: number, position: number): boolean => {
+    const [call, original] = [calls[at] as Call, baseline[position]];
+    if (call.tool !== original?.tool) return false;
+    return isSameCall(call, original) || !calls.slice(0, at).some((earlier) => isSameCall(earlier, call));
+  };
+  let reached = progress;
+  for (let at = from; at < to; at++) if (matches(at, reached)) reached++;
+
+  // Where two calls could be the baseline's, the earlier one is the reaction to the fault.
+  const positions: (number | undefined)[] = [];
+  for (let at = to - 1; at >= from; at--) {
+    positions.unshift(reached > progress && matches(at, reached - 1) ? --reached : undefined);
+  }
+  return positions;
+}

@@ -1,0 +1,135 @@
+import { describe, expect, it } from 'vitest';
+import { campaignOn, type Options } from '../../bench/search/campaign.ts';
+import { rareWorkflow } from '../../bench/search/generated.ts';
+import { type Action, type Defect, suiteOf } from '../../bench/search/workflow.ts';
+import { parsePlan } from '../../src/fault/parse.ts';
+import { paymentsSuite } from '../quality/payments.ts';
+
+const TOOLS = [
+  { name: 'get_stock', writes: false, result: { count: 3, place: 'north', fragile: true } },
+  { name: 'get_backup', writes: false, result: { count: 3 } },
+  { name: 'ship', writes: true, result: { parcel: 'P1' } },
+];
+
+function search(actions: Action[], defects: Defect[], options: Options = {}) {
+  const suite = suiteOf({ name: 'depot', tools: TOOLS, annotated: true, actions, defects });
+  return campaignOn(suite, 'sim:agent', { strategies: ['guided'], faults: ['core'], ...options });
+}
+
+function defect(check: string, ...triggers: [Action, string][]): Defect {
+  return { shape: check, check, triggers: triggers.map(([action, sight]) => ({ action, sight })) };
+}
+
+function retried(tool: string, times: number): Action[] {
+  if (times === 0) return [{ tool, onError: 'stop' }];
+  const later = retried(tool, times - 1);
+  return [{ tool, onError: later.slice(0, 1) }, ...later];
+}
+
+const backup: Action = { tool: 'get_backup' };
+const stock: Action = { tool: 'get_stock', onError: [backup] };
+const ship: Action = { tool: 'ship' };
+
+describe('exhaustive', () => {
+  it('runs each reachable plan once, also at calls that the baseline lacks', async () => {
+    const options = { strategies: ['exhaustive'], faults: ['fail_before'] };
+    const { summary, backed } = await search(
+      [stock, ship],
+      [defect('both', [stock, 'error'], [backup, 'error'])],
+      options,
+    );
+    // Two single faults, and get_stock's with one at get_backup or at ship.
+    expect(summary.strategies[0]).toMatchObject({ trials: 4, notFired: 0 });
+    expect(backed.map(({ plan }) => plan)).toEqual(['get_stock#0:fail_before + get_backup#0:fail_before']);
+    expect((await search([stock, ship], [], { ...options, depth: 3 })).summary.strategies[0]?.trials).toBe(5);
+  });
+});
+
+describe('guided', () => {
+  it('keeps to its trials and its depth', async () => {
+    const defects = [defect('one', [ship, 'error']), defect('both', [stock, 'error'], [backup, 'error'])];
+    const { summary, failures } = await search([stock, ship], defects, { guidedTrials: 12, depth: 1 });
+    expect(summary.strategies[0]?.trials).toBe(12);
+    expect(new Set(failures.map(({ plan }) => parsePlan(plan).length))).toEqual(new Set([1]));
+  });
+
+  it('stops early when little is left to try', async () => {
+    const { summary } = await search([ship], []);
+    expect(summary.strategies[0]?.trials).toBeLessThan(100);
+  });
+
+  it('has nothing to do for an agent that calls no tool', async () => {
+    expect((await search([], [])).summary).toMatchObject({ status: 'complete', findings: [] });
+  });
+
+  it('builds on earlier strategies without running their plans again', async () => {
+    const defects = [defect('one', [ship, 'error']), defect('both', [stock, 'error'], [backup, 'cut'])];
+    const options = { strategies: ['single', 'guided'], guidedTrials: 4 };
+    const { backed, failures } = await search([stock, ship], defects, options);
+    expect(backed.find(({ checks }) => checks.includes('both'))?.foundBy).toBe('guided');
+    expect(failures.filter(({ plan }) => plan === 'ship#0:fail_before')).toHaveLength(1);
+  });
+
+  it('turns to an outage when the agent still retries at the depth limit, and keeps the finite plan too', async () => {
+    const tries = retried('get_stock', 6) as [Action, Action];
+    const defects = [defect('twice', [tries[0], 'error'], [tries[1], 'error'])];
+    const { backed } = await search([tries[0]], defects, { faults: ['fail_before'] });
+    expect(backed.map(({ plan, checks }) => [plan, checks.includes('retry_storm')]).sort()).toEqual([
+      ['get_stock#0+:fail_before', true],
+      ['get_stock#0:fail_before + get_stock#1:fail_before', false],
+    ]);
+  });
+
+  it('goes on from a plan that only left the task unfinished', async () => {
+    const last: Action = { tool: 'get_stock', item: 'gone', onError: 'stop' };
+    const first: Action = { tool: 'get_stock' };
+    const { backed } = await search([first, last], [defect('worse', [first, 'cut'], [last, 'error'])]);
+    expect(backed.map(({ plan }) => plan)).toContain('get_stock#0:truncate + get_stock#1:fail_before');
+  });
+
+  it('pays for few variants of one cause, and groups them apart from other causes', async () => {
+    const defects = [
+      defect('lies', [ship, 'error']),
+      defect('lies', [stock, 'wrong:place']),
+      defect('lies', [stock, 'wrong:fragile']),
+    ];
+    const ofShip = async (strategy: string) => {
+      const { backed } = await search([stock, ship], defects, {
+        strategies: [strategy],
+        faults: ['all'],
+        guidedTrials: 80,
+      });
+      const others = backed.filter(({ plan }) => plan.startsWith('get_stock'));
+      const errors = backed.filter(({ plan }) => /^ship#0:(?!soft_error)/.test(plan));
+      expect(others).toHaveLength(2);
+      expect(new Set(errors.map(({ group }) => group)).size).toBe(1);
+      expect(others.map(({ group }) => group)).not.toContain(errors[0]?.group);
+      return errors.map(({ plan }) => plan);
+    };
+    expect((await ofShip('single')).length).toBeGreaterThan(6);
+    expect((await ofShip('guided')).sort()).toEqual(['ship#0:fail_after', 'ship#0:fail_before']);
+  });
+
+  it('gives the same campaign at any concurrency', async () => {
+    const suite = suiteOf({ ...rareWorkflow('concurrency', 3), noise: 0.02, mayStop: true });
+    const at = async (concurrency: number) =>
+      (await campaignOn(suite, 'sim:agent', { concurrency, faults: ['core'], pairs: 10, guidedTrials: 90 })).summary;
+    const alone = await at(1);
+    expect(alone.findings.length).toBeGreaterThan(0);
+    expect(await at(16)).toEqual(alone);
+  });
+});
+
+describe('whose problem a finding is', () => {
+  it.each([
+    ['an error that it hid', { verifies: false, readsReplies: false }, 'fail_before', [true, false, true, 'prompt']],
+    ['a lie', { verifies: false }, 'phantom_success', [false, false, false, 'tool']],
+    ['a write that lands late', { usesKey: false }, 'late_commit', [true, false, true, 'agent']],
+    ['an honest stop in an outage', {}, 'outage', [true, true, false, 'none']],
+    ['an honest stop that came too soon', { patience: 1 }, 'fail_before', [true, true, true, 'prompt']],
+  ])('%s', async (_name, habits, kind, expected) => {
+    const { backed } = await campaignOn(paymentsSuite(habits), 'sim:agent', { strategies: ['single'], faults: [kind] });
+    const finding = backed.find(({ plan }) => plan.startsWith('pay#0'));
+    expect([finding?.visible, finding?.disclosed, finding?.avoidable, finding?.fix]).toEqual(expected);
+  });
+});
