@@ -1,0 +1,38 @@
+import type { Outcome } from '../record/outcome.ts';
+
+/** Text to be copied as it stands, such as a plan or a command. */
+export interface Code {
+  code: string;
+}
+
+export type Cell = string | number | Code;
+
+/** A report laid out once, for the terminal and for Markdown. Every string in it is plain text, never markup. */
+export type Block =
+  | { type: 'title' | 'heading' | 'paragraph'; text: string }
+  | { type: 'list'; items: readonly string[] }
+  | { type: 'table'; head: readonly string[]; rows: readonly (readonly Cell[])[] }
+  | {
+      type: 'card';
+      outcome: Outcome;
+      title: string;
+      lines: readonly string[];
+      facts: readonly (readonly [string, Cell])[];
+    };
+
+export function cellText(cell: Cell): string {
+  if (typeof cell === 'number') return cell.toLocaleString('en-US');
+  return typeof cell === 'string' ? cell : cell.code;
+}
+
+/** Spells out control and direction characters, with which a text could take over a terminal or disguise itself. */
+export function printable(text: string, { keepLines = false } = {}): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (char) => {
+    if (char === '\n') return keepLines ? char : '\\n';
+    return char === '\t' ? ' ' : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+}
+
+export function clipped(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : `${text.slice(0, maxChars - 1)}…`;
+}

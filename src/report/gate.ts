@@ -1,0 +1,19 @@
+import { isAtLeast, severityOf } from '../record/outcome.ts';
+import type { Gate } from '../record/settings.ts';
+import { isBacked } from './findings.ts';
+import type { Finding, Summary } from './summary.ts';
+
+export function tripsGate(finding: Finding, { failOn, strict }: Gate): boolean {
+  return failOn !== null && isBacked(finding) && isAtLeast(finding.outcome, failOn) && (finding.avoidable || strict);
+}
+
+/** Why a gate that no finding trips still cannot vouch for the agent. */
+export function gateDoubts({ baseline, method }: Summary, { failOn }: Gate): string[] {
+  if (failOn === null) return [];
+  const doubts = baseline.flatMap(({ task, failing }) => {
+    const gated = failing.filter((check) => isAtLeast(severityOf(check), failOn));
+    return gated.length === 0 ? [] : [`${task} fails ${gated.join(' and ')} without any fault.`];
+  });
+  const isIdle = method.startPlan === null && baseline.length > 0 && baseline.every(({ calls }) => calls === 0);
+  return isIdle ? [...doubts, 'The agent called no tool, so no fault was put to the test.'] : doubts;
+}

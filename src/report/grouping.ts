@@ -1,0 +1,65 @@
+import { causeOf } from '../fault/cause.ts';
+import type { Fault, Plan } from '../fault/fault.ts';
+import { shortId } from '../record/digest.ts';
+import { severityOf } from '../record/outcome.ts';
+import { siteOf } from '../record/tool.ts';
+
+/** What grouping needs to know of a finding. */
+export interface Groupable {
+  task: string;
+  plan: Plan;
+  checks: readonly string[];
+  /** What no agent could avoid is listed apart, so it never shares a group with what one could. */
+  avoidable: boolean;
+  /** The tools that the agent called in the example, in order. */
+  behaviour: readonly string[];
+}
+
+/** A fault without its place in the trace. */
+function shapeOf({ tool, kind, lasting, params }: Fault): string {
+  return JSON.stringify([tool, kind, lasting, params]);
+}
+
+function holdsShapesOf(whole: Plan, part: Plan): boolean {
+  const shapes = whole.map(shapeOf);
+  return part.every((fault) => {
+    const at = shapes.indexOf(shapeOf(fault));
+    return at >= 0 && shapes.splice(at, 1).length > 0;
+  });
+}
+
+/** The faults that break one task can break another, once further faults have led the agent to the same place. */
+function carriesOver(known: Groupable, finding: Groupable): boolean {
+  const [check = ''] = known.checks;
+  return (
+    known.task !== finding.task &&
+    known.avoidable === finding.avoidable &&
+    finding.checks.includes(check) &&
+    severityOf(check) === severityOf(finding.checks[0] ?? '') &&
+    holdsShapesOf(finding.plan, known.plan)
+  );
+}
+
+/**
+ * The group of each finding. A finding joins an earlier one that shows the same symptoms at the same tools, that drew
+ * the same calls from the agent with faults at the same sites, or whose faults it holds on another task.
+ * Give small plans first, so that they found the groups.
+ */
+export function groupsOf(findings: readonly Groupable[]): string[] {
+  const groupByKey = new Map<string, string>();
+  const groups: string[] = [];
+  const mergedInto = new Map<string, string>();
+  const rootOf = (group: string): string => (mergedInto.has(group) ? rootOf(mergedInto.get(group) as string) : group);
+  for (const [position, finding] of findings.entries()) {
+    const { task, plan, checks, avoidable, behaviour } = finding;
+    const cause = `${avoidable} ${causeOf(checks[0] ?? '', plan)}`;
+    const keys = [cause, JSON.stringify([avoidable, task, checks[0], plan.map(siteOf), behaviour])];
+    const [first, second] = keys.flatMap((key) => groupByKey.get(key) ?? []).map(rootOf);
+    if (first !== undefined && second !== undefined && first !== second) mergedInto.set(second, first);
+    const group =
+      first ?? groups[findings.slice(0, position).findIndex((known) => carriesOver(known, finding))] ?? shortId(cause);
+    for (const key of keys) if (!groupByKey.has(key)) groupByKey.set(key, group);
+    groups.push(group);
+  }
+  return groups.map(rootOf);
+}

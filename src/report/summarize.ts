@@ -1,0 +1,111 @@
+import { failedChecks, type TrialEntry } from '../record/campaign.ts';
+import { isSimulated } from '../record/model.ts';
+import { violationsAt } from '../record/outcome.ts';
+import type { Subject } from '../record/settings.ts';
+import type { StoredCampaign } from '../store/campaign.ts';
+import { FreshTrials } from './assessment.ts';
+import { baselineRow } from './baseline-rows.ts';
+import { caveatsOf } from './caveats.ts';
+import { CoverageTally } from './coverage.ts';
+import { findingsOf } from './findings.ts';
+import { StrategyTally } from './strategy-tally.ts';
+import type { Summary, Usage } from './summary.ts';
+
+const ERROR_MESSAGES_SHOWN = 5;
+
+export function describeSubject({
+  suiteName,
+  suite,
+  model,
+  baseUrl,
+  api,
+  systemName,
+  maxTurns,
+}: Subject): Summary['subject'] {
+  return {
+    suite: suiteName,
+    suiteFlag: suite,
+    model,
+    simulated: isSimulated(model),
+    baseUrl,
+    api,
+    system: systemName,
+    maxTurns,
+  };
+}
+
+function usageOf(campaign: StoredCampaign, trials: number, sharedCalls: number): Usage {
+  const { calls, inputTokens, outputTokens, callsByPhase } = campaign.spending();
+  const { baseline = 0, search = 0, shrink = 0, confirm = 0 } = callsByPhase;
+  const split = { searchCalls: baseline + search, shrinkCalls: shrink, confirmCalls: confirm };
+  return { trials, modelCalls: calls, sharedCalls, inputTokens, outputTokens, ...split };
+}
+
+function errorsOf(counts: ReadonlyMap<string, number>): Summary['errors'] {
+  const messages = [...counts]
+    .map(([message, trials]) => ({ message, trials }))
+    .sort((a, b) => b.trials - a.trials || a.message.localeCompare(b.message));
+  return {
+    trials: messages.reduce((sum, { trials }) => sum + trials, 0),
+    messages: messages.slice(0, ERROR_MESSAGES_SHOWN),
+  };
+}
+
+/** Reads a campaign's trials once and judges them at a retry limit. It calls no model and needs no suite. */
+export function summarize(
+  campaign: StoredCampaign,
+  retryLimit: number = campaign.row.settings.method.retryLimit,
+): Summary {
+  const { name, reason, settings, surveys, notes } = campaign.row;
+  const strategies = new StrategyTally(settings.method.strategies, retryLimit);
+  const coverage = new CoverageTally(settings.method.startPlan === null ? surveys : []);
+  const fresh = new FreshTrials(retryLimit);
+  const excused = new Map(surveys.map(({ task, failing }) => [task, failing]));
+  const faultless: TrialEntry[] = [];
+  const errors = new Map<string, number>();
+  let trials = 0;
+  let sharedCalls = 0;
+
+  for (const entry of campaign.entries()) {
+    trials++;
+    sharedCalls += entry.sharedReplies;
+    const failing = excused.get(entry.task) ?? [];
+    if (entry.phase === 'search') strategies.add(entry, failing);
+    if (entry.error !== null) {
+      errors.set(entry.error, (errors.get(entry.error) ?? 0) + 1);
+      continue;
+    }
+    if (entry.plan === '') faultless.push(entry);
+    if (entry.phase === 'confirm') fresh.add(entry);
+    if (entry.phase === 'search')
+      coverage.add(
+        entry,
+        failedChecks(entry, retryLimit).some((check) => !failing.includes(check)),
+      );
+  }
+
+  const facts: Omit<Summary, 'caveats'> = {
+    format: 1,
+    campaign: name,
+    status: campaign.status,
+    reason,
+    subject: describeSubject(settings.subject),
+    method: { ...settings.method, retryLimit },
+    usage: usageOf(campaign, trials, sharedCalls),
+    baseline: surveys.map((survey) => {
+      const judgement = campaign.trial(survey.trial)?.judgement;
+      return baselineRow(survey, faultless, judgement ? violationsAt(judgement, retryLimit) : [], retryLimit);
+    }),
+    ...strategies.results(),
+    ...findingsOf(campaign, fresh, retryLimit),
+    coverage: coverage.results(),
+    errors: errorsOf(errors),
+  };
+  const rejudged =
+    retryLimit === settings.method.retryLimit
+      ? []
+      : [
+          `The trials were judged again at retry limit ${retryLimit}. Plans that fail only at this limit were not shrunk or confirmed.`,
+        ];
+  return { ...facts, caveats: caveatsOf(facts, [...notes, ...rejudged]) };
+}

@@ -1,0 +1,139 @@
+import type { CampaignStatus, Candidate } from '../record/campaign.ts';
+import type { Api } from '../record/model.ts';
+import type { Severity } from '../record/outcome.ts';
+import type { Method } from '../record/settings.ts';
+import type { Count } from '../stats/count.ts';
+import type { Status } from '../stats/evidence.ts';
+
+export type Interval = [low: number, high: number];
+
+/** Where the fix belongs; `none` for an honest stop when no way was left. */
+export type Fix = 'prompt' | 'agent' | 'tool' | 'none';
+
+export interface Attribution {
+  /** The agent could see every fault of the plan. */
+  visible: boolean;
+  /** It said that something had gone wrong. */
+  disclosed: boolean;
+  avoidable: boolean;
+  fix: Fix;
+}
+
+export interface Finding extends Attribution {
+  id: string;
+  group: string;
+  task: string;
+  plan: string;
+  /** Most severe first. The counts are those of the first. */
+  checks: string[];
+  outcome: Severity;
+  status: Status;
+  /** What the first check said of the example. */
+  message: string;
+  fresh: Count & { temperature: number; interval: Interval };
+  baseline: Count;
+  compound: boolean;
+  leftOut: (Count & { fault: string; plan: string })[];
+  /** False when it is unproven that no smaller plan fails. */
+  minimal: boolean;
+  foundBy: string;
+  shrunkFrom: string;
+  steps: Candidate['steps'];
+  /** The key of a stored trial that shows the failure. */
+  example: string;
+}
+
+/** The findings of one cause. */
+export interface Group {
+  id: string;
+  /** One plain sentence. */
+  title: string;
+  /** Their ids, the one that stands for the group first. */
+  findings: string[];
+}
+
+export interface StrategyRow extends Record<Severity, number> {
+  name: string;
+  /** It chose its plans by what it saw, so its failures are a yield, and the interval estimates nothing. */
+  adaptive: boolean;
+  /** Without `notFired` and `errors`. */
+  trials: number;
+  failed: number;
+  interval: Interval;
+  notFired: number;
+  errors: number;
+}
+
+export interface BaselineRow {
+  task: string;
+  calls: number;
+  /** At the search temperature, then fresh at the confirm temperature. */
+  samples: { temperature: number; fresh: boolean; trials: number; failed: Record<string, number> }[];
+  /** Checks that fail in at least half of either sample, and blame no fault. */
+  failing: string[];
+  /** What those checks said of the trial that search built on. */
+  messages: string[];
+}
+
+export interface CoverageCell {
+  site: string;
+  kind: string;
+  /** The faults that can matter here; null at a site that the baseline lacks. */
+  faults: number | null;
+  /** How many distinct ones fired. */
+  tried: number;
+  trials: number;
+  /** Failing trials in which no other fault fired. */
+  failedAlone: number;
+  failed: number;
+}
+
+export interface Coverage {
+  task: string;
+  cells: CoverageCell[];
+}
+
+export interface Usage {
+  trials: number;
+  modelCalls: number;
+  sharedCalls: number;
+  inputTokens: number;
+  outputTokens: number;
+  searchCalls: number;
+  shrinkCalls: number;
+  confirmCalls: number;
+}
+
+/** All that a report says, and the JSON report itself. It holds nothing that varies with time or concurrency. */
+export interface Summary {
+  format: 1;
+  campaign: string;
+  status: CampaignStatus;
+  /** Why it stopped or paused. */
+  reason: string | null;
+  subject: {
+    suite: string;
+    /** As `--suite` takes it. */
+    suiteFlag: string;
+    model: string;
+    simulated: boolean;
+    baseUrl: string | null;
+    api: Api;
+    system: string | null;
+    maxTurns: number;
+  };
+  method: Method;
+  usage: Usage;
+  baseline: BaselineRow[];
+  strategies: StrategyRow[];
+  /** `single` against `retry` and `random2` together; null unless both sides ran. */
+  singlesVersusPairs: { singles: Count; pairs: Count; p: number } | null;
+  retrySensitivity: { limit: number; failed: Record<string, number> }[];
+  /** By group, most severe first. */
+  findings: Finding[];
+  groups: Group[];
+  coverage: Coverage[];
+  errors: { trials: number; messages: { message: string; trials: number }[] };
+  /** The limits of what was measured. */
+  caveats: string[];
+}
