@@ -1,0 +1,110 @@
+import type { Delivery } from '../fault/fault.ts';
+import type { Injector } from '../fault/injector.ts';
+import { temporaryFolder } from '../mcp/folder.ts';
+import type { Connect } from '../mcp/upstream.ts';
+import type { Json, JsonObject } from '../record/json.ts';
+import type { Tool } from '../record/tool.ts';
+import type { LoadedSuite, Task } from '../suite/suite.ts';
+import { openServers } from './server-stage.ts';
+import { openWorld } from './world-stage.ts';
+
+/** The tools of a trial behind its injector, over Streamable HTTP on loopback. */
+export interface Relay {
+  /** Offers every tool of the trial. */
+  url: string;
+  /** One server each. A world is one server, named as its suite. */
+  servers: Record<string, { url: string }>;
+  /** Whether any client came. */
+  readonly connected: boolean;
+  /** The servers to which none came, by their own URL or the common one. */
+  readonly unreached: readonly string[];
+  close(): Promise<void>;
+}
+
+/** The real tools and state of one trial, before any fault. */
+export interface Stage {
+  /** The trial's fresh folder; null for a world under the built-in loop, which needs none. */
+  dir: string | null;
+  tools: readonly Tool[];
+  call(tool: Tool, args: JsonObject): Promise<Delivery>;
+  serve(injector: Injector): Promise<Relay>;
+  /** Waits for the calls under way. Throws if a server or a relayed call has failed, also one that the agent got over. */
+  snapshot(): Promise<Json>;
+  /** Also closes the relays and removes the folder. */
+  close(): Promise<void>;
+}
+
+/** What worlds and servers each provide for a stage. */
+export interface Backend extends Pick<Stage, 'tools' | 'call' | 'snapshot' | 'close'> {
+  all: Connect;
+  servers: ReadonlyMap<string, Connect>;
+  keepsOutputSchema(tool: string): boolean;
+}
+
+async function serve(backend: Backend, injector: Injector, onError: (error: unknown) => void): Promise<Relay> {
+  const [{ FaultRelay }, { serveHttp }] = await Promise.all([
+    import('../mcp/relay.ts'),
+    import('../mcp/http-front.ts'),
+  ]);
+  // Under every plan alike, so that a trial differs from the baseline by its faults alone.
+  const relay = new FaultRelay({ injector, onError, hidesSchema: (tool) => !backend.keepsOutputSchema(tool) });
+  for (const tool of backend.tools) relay.tools.set(tool.name, tool);
+  const pathOf = (name: string): string => `/servers/${encodeURIComponent(name)}/mcp`;
+  const routes = new Map([['/mcp', relay.before(backend.all)]]);
+  for (const [name, connect] of backend.servers) routes.set(pathOf(name), relay.before(connect));
+  const front = await serveHttp(routes);
+  return {
+    url: `${front.origin}/mcp`,
+    servers: Object.fromEntries(
+      [...backend.servers.keys()].map((name) => [name, { url: front.origin + pathOf(name) }]),
+    ),
+    get connected() {
+      return front.used.size > 0;
+    },
+    get unreached() {
+      return front.used.has('/mcp') ? [] : [...backend.servers.keys()].filter((name) => !front.used.has(pathOf(name)));
+    },
+    close: front.close,
+  };
+}
+
+export async function openStage(loaded: LoadedSuite, task: Task): Promise<Stage> {
+  const { suite } = loaded;
+  const folder = suite.world === undefined || suite.agent !== undefined ? temporaryFolder() : undefined;
+  const opening = suite.world === undefined && folder ? openServers(loaded, task, folder.path) : openWorld(suite, task);
+  const backend = await opening.catch((error: unknown) => {
+    folder?.remove();
+    throw error;
+  });
+  const relays: Relay[] = [];
+  const errors: unknown[] = [];
+  return {
+    dir: folder?.path ?? null,
+    tools: backend.tools,
+    call: backend.call,
+    async serve(injector) {
+      const relay = await serve(backend, injector, (error) => errors.push(error));
+      relays.push(relay);
+      return relay;
+    },
+    async snapshot() {
+      const state = await backend.snapshot();
+      if (errors.length > 0) throw errors[0];
+      return state;
+    },
+    async close() {
+      try {
+        for (const relay of relays) await relay.close();
+        await backend.close();
+      } finally {
+        folder?.remove();
+      }
+    },
+  };
+}
+
+export async function listTools(loaded: LoadedSuite, task: Task): Promise<readonly Tool[]> {
+  const stage = await openStage(loaded, task);
+  await stage.close();
+  return stage.tools;
+}
