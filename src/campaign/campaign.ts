@@ -1,0 +1,101 @@
+import { Halt, type HaltReason, messageOf } from '../record/errors.ts';
+import { TASK_CHECK } from '../record/outcome.ts';
+import type { Phase } from '../record/trial.ts';
+import { runBaselines } from './baseline-phase.ts';
+import { confirmCandidates, firstOfEachCause } from './confirm-phase.ts';
+import { Lab, type LabOptions } from './lab.ts';
+import { runSearch } from './search-phase.ts';
+import { candidateKey, shrinkSuspects } from './shrink-phase.ts';
+import { type Suspect, suspectsOfPlan, suspectsOfSearch } from './suspects.ts';
+
+// The parts of what is left of a budget that search and then shrinking may use, what they keep back included.
+const SEARCH_SHARE = 0.9;
+const SHRINK_SHARE = 0.6;
+/** With less of the budget left than this, another pass could find failures but not confirm them. */
+const LEAST_WORTH_A_PASS = 0.1;
+
+function allowanceFor(lab: Lab, share: number): number {
+  const { usedShare } = lab.budget;
+  return usedShare + (1 - usedShare) * share;
+}
+
+function enter(lab: Lab, phase: Phase, share?: number): void {
+  lab.enter(phase);
+  const allowance = share === undefined ? Number.POSITIVE_INFINITY : allowanceFor(lab, share);
+  lab.allowance = () => allowance;
+}
+
+/** False when the budget left a plan unshrunk. */
+async function shrinkAndConfirm(lab: Lab, suspects: readonly Suspect[]): Promise<boolean> {
+  const refuted = new Set<string>();
+  let finished = true;
+  for (const isLastRound of [false, true]) {
+    enter(lab, 'shrink', SHRINK_SHARE);
+    const refusedBefore = lab.refusals;
+    const candidates = await shrinkSuspects(lab, suspects, refuted);
+    finished = lab.refusals === refusedBefore;
+    lab.campaign.update({ candidates });
+
+    enter(lab, 'confirm');
+    // On a tight budget, harm is settled before undone tasks, and every cause before its variants.
+    if (lab.refusals > 0) {
+      const leads = firstOfEachCause(candidates);
+      const harmful = leads.filter(({ checks }) => checks[0] !== TASK_CHECK);
+      if (harmful.length > 0) await confirmCandidates(lab, harmful);
+      await confirmCandidates(lab, leads);
+    }
+    for (const { candidate, checks, status } of await confirmCandidates(lab, candidates)) {
+      if (status !== 'unconfirmed' || isLastRound) continue;
+      for (const check of checks) refuted.add(candidateKey(candidate.task, candidate.plan, check));
+    }
+    if (refuted.size === 0) break;
+  }
+  return finished;
+}
+
+/** Trials that a pass has run are stored, so the next one repeats them for free and carries on where it was cut. */
+async function runPhases(lab: Lab): Promise<void> {
+  const { startPlan, tasks } = lab.settings.method;
+  enter(lab, 'baseline');
+  const baselines = await runBaselines(lab);
+  const given = startPlan === null ? undefined : await suspectsOfPlan(lab, tasks[0] ?? '', startPlan);
+  for (;;) {
+    const usedBefore = lab.budget.usedShare;
+    enter(lab, 'search');
+    const searched = given !== undefined || (await runSearch(lab, baselines, allowanceFor(lab, SEARCH_SHARE)));
+    const shrunk = await shrinkAndConfirm(lab, given ?? suspectsOfSearch(lab));
+    if (searched && shrunk) return lab.dropAbandonedErrors();
+    const { usedShare } = lab.budget;
+    if (1 - usedShare < LEAST_WORTH_A_PASS || usedShare === usedBefore) {
+      throw new Halt(
+        'budget',
+        'The budget ended the search early, with enough kept back to confirm what it had found.',
+      );
+    }
+  }
+}
+
+/** Holds the campaign while `work` runs, and records how that ended. Resolves to why it halted, if it did. */
+export async function conduct(options: LabOptions, work: (lab: Lab) => Promise<void>): Promise<HaltReason | undefined> {
+  const { campaign } = options;
+  const release = campaign.lock();
+  try {
+    campaign.update({ status: 'running', reason: null });
+    const lab = new Lab(options);
+    await work(lab).finally(() => lab.close());
+    campaign.update({ status: 'complete', phase: null });
+    return undefined;
+  } catch (error) {
+    const isPause = error instanceof Halt && (error.reason === 'quota' || error.reason === 'errors');
+    campaign.update({ status: isPause ? 'paused' : 'stopped', reason: messageOf(error) });
+    if (error instanceof Halt) return error.reason;
+    throw error;
+  } finally {
+    release();
+  }
+}
+
+/** Runs a campaign, or what is left of it. */
+export function runCampaign(options: LabOptions): Promise<HaltReason | undefined> {
+  return conduct(options, runPhases);
+}

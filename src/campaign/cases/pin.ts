@@ -1,0 +1,114 @@
+import type { ReplySource } from '../../model/conversation.ts';
+import { hide } from '../../model/masking.ts';
+import { CASE_FORMAT, type Case } from '../../record/case.ts';
+import { isSimulated } from '../../record/model.ts';
+import type { Subject } from '../../record/settings.ts';
+import type { Difference } from '../../report/cases/results.ts';
+import { isBacked } from '../../report/findings.ts';
+import type { Finding, Summary } from '../../report/summary.ts';
+import type { StoredCampaign } from '../../store/campaign.ts';
+import type { LoadedSuite } from '../../suite/suite.ts';
+import { runTrial } from '../../trial/run-trial.ts';
+import { parseCase, printCase } from './case-text.ts';
+import { type Exchange, packRecording } from './recording.ts';
+import { machinePlaceholders, replayCase, specOf } from './replay.ts';
+
+export interface PinOptions {
+  campaign: StoredCampaign;
+  loaded: LoadedSuite;
+  /** The campaign's, with the suite where it is now. */
+  subject: Subject;
+  /** The suite and the system prompt, as the case is to name them. */
+  references: { suite: string; system: Case['settings']['system'] };
+  /** Texts that no case may hold. */
+  secrets: readonly string[];
+  signal?: AbortSignal | undefined;
+}
+
+export interface Pinned {
+  pinned: Case;
+  /** For the user, not for the file, since they may name this machine's paths. */
+  trouble?: { difference?: Difference | undefined; error?: string | undefined };
+}
+
+const VARIES =
+  "Its requests differ from one execution to the next. Mask the ids and times in them with the suite's `normalize`, and run the campaign again.";
+const CHANGED =
+  'The suite no longer makes the requests that it made in the campaign: it has changed, or something in them varies.';
+
+/** Confirmed and flaky findings. In a minimal set, the one that stands for each group. */
+export function findingsToPin({ findings }: Summary, { minimal }: { minimal: boolean }): Finding[] {
+  const backed = findings.filter(isBacked);
+  return minimal ? backed.filter((finding) => backed.find(({ group }) => group === finding.group) === finding) : backed;
+}
+
+export function caseFileName({ task, checks, id }: Finding): string {
+  const words = [task, checks[0] ?? ''].map((word) => word.replace(/[^\w]+/g, '_').slice(0, 48));
+  return `${words.join('-')}-${id}.json`;
+}
+
+/**
+ * The store keeps replies but not requests, so the trial is executed again to see them. A reply's key is a digest of
+ * its request, which shows whether these are the requests that the model really answered.
+ */
+async function capture(
+  draft: Case,
+  example: string,
+  { campaign, loaded, subject, signal }: PinOptions,
+): Promise<{ exchanges: Exchange[]; isFaithful: boolean }> {
+  const machine = machinePlaceholders(loaded, subject);
+  const keys = campaign.trial(example)?.record.replies ?? [];
+  const exchanges: Exchange[] = [];
+  let isFaithful = true;
+  const replies: ReplySource = {
+    async ask({ key, masked, request: { api } }) {
+      isFaithful &&= keys.includes(key);
+      const stored = campaign.reply(isFaithful ? key : (keys[exchanges.length] ?? ''));
+      if (stored === undefined) throw new Error('The campaign holds no reply to this request.');
+      exchanges.push({ api, request: hide(masked, machine), reply: hide(stored.body, machine) });
+      return { body: stored.body, shared: false };
+    },
+  };
+  await runTrial(specOf(example, draft, subject), { loaded, replies, signal });
+  return { exchanges, isFaithful };
+}
+
+function draftOf(finding: Finding, summary: Summary, { subject, references }: PinOptions): Case {
+  const { id, group, task, plan, checks, outcome, avoidable, status, fresh } = finding;
+  const { model, api, maxTurns } = subject;
+  const { retryLimit } = summary.method;
+  return {
+    format: CASE_FORMAT,
+    title: summary.groups.find((candidate) => candidate.id === group)?.title ?? '',
+    ...{ suite: references.suite, task, plan, checks, outcome, avoidable, model, simulated: isSimulated(model) },
+    settings: { api, temperature: fresh.temperature, maxTurns, retryLimit, system: references.system },
+    found: { campaign: summary.campaign, finding: id, status, failed: fresh.failed, trials: fresh.trials },
+    recording: null,
+  };
+}
+
+/** A finding as a case. It has a recording only if a replay of the case, as written, reproduced the failure. */
+export async function pinFinding(finding: Finding, summary: Summary, options: PinOptions): Promise<Pinned> {
+  const { loaded, subject, secrets, signal } = options;
+  const draft = draftOf(finding, summary, options);
+  const liveOnly = (why: string, trouble: Pinned['trouble'] = {}): Pinned => ({
+    pinned: { ...draft, liveOnly: why },
+    trouble,
+  });
+  const { exchanges, isFaithful } = await capture(draft, finding.example, options);
+  const recorded = JSON.stringify(exchanges);
+  if (secrets.some((secret) => recorded.includes(secret))) return liveOnly('Its recording would hold an API key.');
+
+  const attempt = async (wholeReplies: boolean): Promise<Pinned> => {
+    const text = printCase({ ...draft, recording: packRecording(exchanges, { wholeReplies }) });
+    const pinned = parseCase(text, caseFileName(finding));
+    const { status, difference, reason: error } = await replayCase(pinned, { loaded, subject, signal });
+    if (status === 'mismatch') return liveOnly(isFaithful ? CHANGED : VARIES, { difference });
+    if (!isFaithful) return liveOnly(CHANGED);
+    if (status === 'error') return liveOnly('Its replay ended in an error.', { error });
+    return status === 'reproduced' ? { pinned } : liveOnly('On its recorded replies, the failure does not come back.');
+  };
+  const slim = await attempt(false);
+  // Only a command agent sees more of a reply than its message.
+  return slim.trouble !== undefined && isFaithful && loaded.suite.agent !== undefined ? attempt(true) : slim;
+}

@@ -1,0 +1,71 @@
+import { homedir } from 'node:os';
+import type { Answer, Question, ReplySource } from '../../model/conversation.ts';
+import { hide, type Placeholders, restore } from '../../model/masking.ts';
+import type { Case } from '../../record/case.ts';
+import type { Subject } from '../../record/settings.ts';
+import type { TrialSpec } from '../../record/trial.ts';
+import type { Difference, Replay } from '../../report/cases/results.ts';
+import { viewOf } from '../../report/timeline.ts';
+import type { LoadedSuite } from '../../suite/suite.ts';
+import { runTrial } from '../../trial/run-trial.ts';
+import { firstDifference } from './difference.ts';
+import { type Exchange, unpackRecording } from './recording.ts';
+
+/** The folders that differ from one checkout to the next. A built-in suite has no folder of its own. */
+export function machinePlaceholders({ folder }: LoadedSuite, { suite }: Pick<Subject, 'suite'>): Placeholders {
+  const folders: Placeholders = [
+    ...(suite.startsWith(folder) ? [[folder, '{suite:dir}'] as const] : []),
+    [homedir(), '{user:home}'],
+  ];
+  return folders.filter(([path]) => path.length > 1);
+}
+
+/** Answers a request only with the reply that was given to that very request. */
+class Recording implements ReplySource {
+  difference: Difference | undefined;
+  readonly #unused: Exchange[];
+  readonly #machine: Placeholders;
+  #asked = 0;
+
+  constructor(exchanges: Exchange[], machine: Placeholders) {
+    this.#unused = exchanges;
+    this.#machine = machine;
+  }
+
+  async ask({ masked, request: { api } }: Question): Promise<Answer> {
+    const request = ++this.#asked;
+    const now = hide(masked, this.#machine);
+    // Not only the next: an agent that asks several things at once may do so in any order.
+    const at = this.#unused.findIndex((turn) => turn.api === api && firstDifference(turn.request, now) === undefined);
+    const [match] = at < 0 ? [] : this.#unused.splice(at, 1);
+    if (match !== undefined) return { body: restore(match.reply, this.#machine), shared: false };
+    const [next] = this.#unused;
+    const found =
+      next === undefined
+        ? { where: 'its length', recorded: 'no further request', now: 'one more request' }
+        : (firstDifference(next.request, now) ?? { where: 'the API', recorded: next.api, now: api });
+    this.difference ??= { request, ...found };
+    throw new Error('The request is not in the recording.');
+  }
+}
+
+export function specOf(key: string, { task, plan, settings }: Case, subject: Subject): TrialSpec {
+  const { model, api, system, maxTurns } = subject;
+  const { temperature } = settings;
+  return { key, phase: 'confirm', task, plan, model, api, system, temperature, maxTurns, draw: key, share: false };
+}
+
+/** Runs the tools, the faults and the checks for real, on the recorded replies. */
+export async function replayCase(
+  pinned: Case,
+  { loaded, subject, signal }: { loaded: LoadedSuite; subject: Subject; signal?: AbortSignal | undefined },
+): Promise<Replay> {
+  if (pinned.recording === null) return { status: 'live_only', reason: pinned.liveOnly ?? 'It has no recording.' };
+  const replies = new Recording(unpackRecording(pinned.recording), machinePlaceholders(loaded, subject));
+  const executed = await runTrial(specOf('replay', pinned, subject), { loaded, replies, signal });
+  if (replies.difference !== undefined) return { status: 'mismatch', difference: replies.difference };
+  const trial = viewOf(executed, pinned.settings.retryLimit);
+  if (trial.error !== undefined) return { status: 'error', reason: trial.error };
+  const isReproduced = trial.violations.some(({ check }) => check === pinned.checks[0]);
+  return { status: isReproduced ? 'reproduced' : 'not_reproduced', trial };
+}

@@ -1,0 +1,137 @@
+import pLimit from 'p-limit';
+import { parsePlan } from '../../fault/parse.ts';
+import { printPlan } from '../../fault/print.ts';
+import type { Provider } from '../../model/provider.ts';
+import { type Design, type Neighbour, type Target, targetKey } from '../../record/comparison.ts';
+import type { HaltReason } from '../../record/errors.ts';
+import { copyAsJson, type Json } from '../../record/json.ts';
+import { reachesPlan } from '../../report/comparison/rows.ts';
+import { summarizeComparison } from '../../report/comparison/summarize.ts';
+import type { ComparisonSummary } from '../../report/comparison/summary.ts';
+import type { StoredCampaign, StoredTrial } from '../../store/campaign.ts';
+import type { LoadedSuite } from '../../suite/suite.ts';
+import { conduct } from '../campaign.ts';
+import { Lab } from '../lab.ts';
+import type { Progress } from '../progress.ts';
+import { settleAll, times } from '../settle.ts';
+import { neighboursOf } from './neighbours.ts';
+
+export interface ComparisonOptions {
+  campaign: StoredCampaign;
+  design: Design;
+  /** For each arm, in the design's order. */
+  rigs: readonly { loaded: LoadedSuite; provider: Provider }[];
+  withNeighbours: boolean;
+  progress?: Progress;
+  signal?: AbortSignal | undefined;
+}
+
+type RunTrial = (arm: number, target: Pick<Target, 'task' | 'plan'>, index: number) => Promise<StoredTrial>;
+
+/** One queue for all arms, so that none gets ahead, and none goes on once another has met a reason to stop. */
+function sharedQueue(labs: readonly Lab[], { design, rigs, campaign }: ComparisonOptions): RunTrial {
+  // One provider keeps to --concurrency by itself. Several would each take that much.
+  const isOneProvider = rigs.every(({ provider }) => provider === rigs[0]?.provider);
+  const cap = isOneProvider ? Number.POSITIVE_INFINITY : campaign.row.settings.limits.concurrency;
+  const limit = pLimit(Math.min(cap, ...labs.map(({ slots }) => slots)));
+  let failure: unknown;
+  return (arm, { task, plan }, index) =>
+    limit(async () => {
+      if (failure !== undefined) throw failure;
+      const { name: label, temperature } = design.arms[arm] as Design['arms'][number];
+      try {
+        return await (labs[arm] as Lab).run({
+          phase: 'compare',
+          label,
+          task,
+          plan: parsePlan(plan),
+          temperature,
+          index,
+        });
+      } catch (error) {
+        failure ??= error;
+        throw error;
+      }
+    });
+}
+
+/** Round by round, with the arms taking turns to go first: a provider that drifts, or a cap, then hits all alike. */
+async function runInterleaved(run: RunTrial, { arms, trials }: Design, targets: readonly Target[]): Promise<void> {
+  const round = (index: number): Promise<void>[] =>
+    targets.flatMap((target) =>
+      times(arms.length, async (turn) => {
+        await run((turn + index) % arms.length, target, index);
+      }),
+    );
+  await settleAll(times(trials, round).flat());
+}
+
+async function neighboursOfFixed(run: RunTrial, { design, campaign }: ComparisonOptions): Promise<Neighbour[]> {
+  const known = new Set(design.targets.map(targetKey));
+  const neighbours = new Map<string, Neighbour>();
+  for (const row of summarizeComparison(campaign).comparisons) {
+    const { task, check, verdict, b } = row;
+    if (verdict !== 'fixed' || check === undefined) continue;
+    const arm = design.arms.findIndex(({ name }) => name === b.arm);
+    let example = await run(arm, row, 0);
+    for (let index = 1; index < design.trials && !reachesPlan(row.plan, example.entry.fired); index++) {
+      example = await run(arm, row, index);
+    }
+    for (const plan of neighboursOf(parsePlan(row.plan), example.record.calls).map(printPlan)) {
+      const key = targetKey({ task, plan });
+      if (known.has(key)) continue;
+      const earlier = neighbours.get(key);
+      const checks = [...new Set([...(earlier?.checks ?? []), check])];
+      const neighbourOf = [...new Set([...(earlier?.neighbourOf ?? []), row.plan])];
+      neighbours.set(key, { task, plan, checks, measured: false, neighbourOf });
+    }
+  }
+  return [...neighbours.values()];
+}
+
+/** Keeps the design with the results so far, so that a reader of the store needs nothing else. */
+function save(campaign: StoredCampaign, design: Design): ComparisonSummary {
+  campaign.update({ comparison: copyAsJson<unknown>({ design }) as Json });
+  const summary = summarizeComparison(campaign);
+  campaign.update({ comparison: copyAsJson<unknown>({ ...summary, design }) as Json });
+  return summary;
+}
+
+/** Runs a comparison, or what is left of it. */
+export async function runComparison(
+  options: ComparisonOptions,
+): Promise<{ summary: ComparisonSummary; halted: HaltReason | undefined }> {
+  const { campaign, rigs, withNeighbours, progress, signal } = options;
+  let { design } = options;
+  const [reference, ...others] = rigs.map((rig, at) => ({
+    ...{ ...rig, campaign, signal },
+    subject: (design.arms[at] as Design['arms'][number]).subject,
+  }));
+  if (reference === undefined) throw new RangeError('a comparison needs arms');
+
+  const halted = await conduct({ ...reference, ...(progress && { progress }) }, async (first) => {
+    const labs = [
+      first,
+      ...others.map((other) => new Lab({ ...other, budget: first.budget, progress: first.progress })),
+    ];
+    const run = sharedQueue(labs, options);
+    const step = (name: string, targets: readonly Target[]): Promise<void> => {
+      save(campaign, design);
+      first.progress.begin(name, labs.length * design.trials * targets.length);
+      return runInterleaved(run, design, targets);
+    };
+    try {
+      campaign.update({ phase: 'compare' });
+      await step('compare', design.targets);
+      if (withNeighbours) design = { ...design, neighbours: await neighboursOfFixed(run, options) };
+      if (design.neighbours.length > 0) await step('neighbours', design.neighbours);
+    } finally {
+      for (const lab of labs.slice(1)) await lab.close();
+    }
+  }).catch((error: unknown) => {
+    // Unless another process holds the comparison, the stored results should say how it ended.
+    if (campaign.row.status !== 'running') save(campaign, design);
+    throw error;
+  });
+  return { summary: save(campaign, design), halted };
+}

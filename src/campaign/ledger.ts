@@ -1,0 +1,81 @@
+import type { Answer, Question, ReplySource } from '../model/conversation.ts';
+import { hide } from '../model/masking.ts';
+import type { Provider } from '../model/provider.ts';
+import { endsCommand } from '../record/errors.ts';
+import type { JsonObject } from '../record/json.ts';
+import type { ModelReply } from '../record/model.ts';
+import type { StoredCampaign } from '../store/campaign.ts';
+import type { Budget } from './budget.ts';
+
+const REUSED_KEPT = 500;
+
+interface Paid {
+  body: JsonObject;
+  trial: string;
+}
+
+/** Pays for each question once: stores every reply as it comes, and lets trials that race for one wait for it. */
+export class Ledger implements ReplySource {
+  readonly #campaign: StoredCampaign;
+  readonly #provider: Provider;
+  readonly #budget: Budget;
+  readonly #signal: AbortSignal | undefined;
+  readonly #pending = new Map<string, Promise<Paid>>();
+  /** Most shared replies are the same few: those of the baselines. */
+  readonly #reused = new Map<string, Paid>();
+  /** Once a reply cannot be stored or had, the trials under way buy no more. */
+  #failure: Error | undefined;
+
+  /** Only the campaign's signal ends a request: other trials may wait for one that its own trial has given up. */
+  constructor(campaign: StoredCampaign, provider: Provider, budget: Budget, signal?: AbortSignal) {
+    this.#campaign = campaign;
+    this.#provider = provider;
+    this.#budget = budget;
+    this.#signal = signal;
+  }
+
+  async ask(question: Question): Promise<Answer> {
+    const { key } = question;
+    let paid = this.#reused.get(key) ?? this.#pending.get(key) ?? this.#stored(key);
+    if (paid === undefined) {
+      paid = this.#buy(question).finally(() => this.#pending.delete(key));
+      this.#pending.set(key, paid);
+    }
+    const { body, trial } = await paid;
+    return { body, shared: trial !== question.trial };
+  }
+
+  /** Resolves once every request under way has been stored or has failed. */
+  async drain(): Promise<void> {
+    await Promise.allSettled(this.#pending.values());
+  }
+
+  #stored(key: string): Paid | undefined {
+    const paid = this.#campaign.reply(key);
+    if (this.#reused.size >= REUSED_KEPT) this.#reused.clear();
+    if (paid !== undefined) this.#reused.set(key, paid);
+    return paid;
+  }
+
+  async #buy(question: Question): Promise<Paid> {
+    let admitted = false;
+    let reply: ModelReply | undefined;
+    const admit = (): void => {
+      if (this.#failure !== undefined) throw this.#failure;
+      this.#budget.admit();
+      admitted = true;
+    };
+    try {
+      reply = await this.#provider.send(question.request, { seed: question.seed, admit, signal: this.#signal });
+      const body = hide(reply.body, question.placeholders);
+      this.#campaign.saveReply(question, { ...reply, body });
+      this.#campaign.addNotes(this.#provider.notes);
+      return { body, trial: question.trial };
+    } catch (error) {
+      if (endsCommand(error)) this.#failure ??= error;
+      throw error;
+    } finally {
+      if (admitted) this.#budget.settle(reply);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import { KINDS, kindNamed } from '../fault/catalogue.ts';
+import { causeOf } from '../fault/cause.ts';
+import type { Fault } from '../fault/fault.ts';
+import { parsePlan } from '../fault/parse.ts';
+import { joinFaults, printFault } from '../fault/print.ts';
+import type { Candidate } from '../record/campaign.ts';
+import { canonicalJson, type JsonObject } from '../record/json.ts';
+import { SEVERITIES, severityOf, TASK_CHECK } from '../record/outcome.ts';
+import { type Call, siteOf } from '../record/tool.ts';
+import { guided } from '../search/guided.ts';
+import type { StoredCampaign } from '../store/campaign.ts';
+import type { Suspect } from './suspects.ts';
+
+/** Of plans that show the agent the same symptoms at the same sites and draw the same calls from it. */
+const MOST_ALIKE = 2;
+const MOST_OF_A_CAUSE = 6;
+/** An argument with so many words is prose, which a model words anew each time. */
+const PROSE_WORDS = 5;
+
+/** Small plans first, then severe ones, then those of the plainest kinds: the first of a cause stands for it. */
+export function inCanonicalOrder(suspects: readonly Suspect[]): Suspect[] {
+  const oddity = ({ kind, lasting }: Fault): number => (lasting ? KINDS.length : KINDS.indexOf(kindNamed(kind)));
+  return suspects
+    .map((suspect) => {
+      const plan = parsePlan(joinFaults(suspect.faults));
+      const severity = SEVERITIES.indexOf(severityOf(suspect.checks[0] ?? ''));
+      const lasting = plan.filter((fault) => fault.lasting).length;
+      return { suspect, severity, lasting, oddity: plan.reduce((sum, fault) => sum + oddity(fault), 0) };
+    })
+    .sort(
+      (a, b) =>
+        a.suspect.faults.length - b.suspect.faults.length ||
+        a.lasting - b.lasting ||
+        a.severity - b.severity ||
+        a.suspect.temperature - b.suspect.temperature ||
+        a.oddity - b.oddity,
+    )
+    .map(({ suspect }) => suspect);
+}
+
+function gistOf({ tool, args }: Call): string {
+  const isProse = (value: unknown): boolean => typeof value === 'string' && value.split(' ').length >= PROSE_WORDS;
+  const brief: JsonObject = Object.fromEntries(Object.entries(args).filter(([, value]) => !isProse(value)));
+  return `${tool}${canonicalJson(brief)}`;
+}
+
+/** A fault by the call that it hit and not by that call's number, which other faults may have moved. */
+function roleOf(fault: Fault, calls: readonly Call[]): string {
+  const position = calls.findIndex((call) => siteOf(call) === siteOf(fault));
+  const gists = calls.slice(0, position + 1).map(gistOf);
+  const attempt = gists.filter((gist) => gist === gists.at(-1)).length;
+  return `${gists.at(-1)} ${attempt} ${printFault({ ...fault, index: 0 })}`;
+}
+
+function symptomAt(fault: Fault): string {
+  const { symptom } = kindNamed(fault.kind);
+  if (symptom === 'instruction') return `${symptom} ${fault.params.payload}`;
+  return `${siteOf(fault)}${fault.lasting} ${symptom} ${symptom === 'wrong_value' ? fault.params.field : ''}`;
+}
+
+/**
+ * Keeps guided search from paying fresh trials for near-copies of a finding. Its trials hold several faults and many
+ * pass through known failures on purpose. The other strategies are asked for every plan, so theirs are all admitted.
+ */
+export class Variants {
+  readonly #campaign: StoredCampaign;
+  readonly #isRefuted: (task: string, plan: string, check: string) => boolean;
+  readonly #counts = new Map<string, number>();
+  /** The failures accounted for, whether they became candidates or were passed over. */
+  readonly #known: { task: string; roles: string[]; checks: readonly string[] }[] = [];
+
+  constructor(campaign: StoredCampaign, isRefuted: (task: string, plan: string, check: string) => boolean) {
+    this.#campaign = campaign;
+    this.#isRefuted = isRefuted;
+  }
+
+  admits(suspect: Suspect): boolean {
+    if (!this.#campaign.row.settings.method.strategies.includes(guided.name)) return true;
+    const { task, faults, checks, origin } = suspect;
+    const [lead = ''] = checks;
+    if (this.#isRefuted(task, joinFaults(faults), lead)) return true;
+    const [plan, calls] = [parsePlan(joinFaults(faults)), this.#callsOf(suspect)];
+    const roles = plan.map((fault) => roleOf(fault, calls));
+    const isGuided = origin.strategy === guided.name;
+    if (isGuided && this.#accountsFor(suspect, roles)) return false;
+
+    const alike = canonicalJson([task, checks, plan.map(symptomAt), calls.map(gistOf)]);
+    const cause = canonicalJson([task, checks, causeOf(lead, plan)]);
+    const isSurplus = this.#count(alike) > MOST_ALIKE || this.#count(cause) > MOST_OF_A_CAUSE;
+    if (!isGuided || !isSurplus) return true;
+    this.#known.push({ task, roles, checks });
+    return false;
+  }
+
+  /** Takes note of what a suspect was shrunk to. */
+  note(suspect: Suspect, { task, plan, checks }: Candidate): void {
+    const faults = parsePlan(plan);
+    const isRenumbered = faults.some((fault) => !suspect.faults.includes(printFault(fault)));
+    if (isRenumbered || !this.#campaign.row.settings.method.strategies.includes(guided.name)) return;
+    const calls = this.#callsOf(suspect);
+    const roles = faults.map((fault) => roleOf(fault, calls));
+    this.#known.push({ task, roles, checks: checks.filter((check) => !this.#isRefuted(task, plan, check)) });
+  }
+
+  #accountsFor({ task, checks }: Suspect, roles: readonly string[]): boolean {
+    const explained = this.#known
+      .filter((known) => known.task === task && known.roles.every((role) => roles.includes(role)))
+      .flatMap((known) => known.checks);
+    const left = checks.filter((check) => !explained.includes(check));
+    return left.length < checks.length && left.every((check) => check === TASK_CHECK);
+  }
+
+  #callsOf({ origin }: Suspect): readonly Call[] {
+    return this.#campaign.trial(origin.trial)?.record.calls ?? [];
+  }
+
+  /** Counts one more, and says how many that makes. */
+  #count(key: string): number {
+    const count = (this.#counts.get(key) ?? 0) + 1;
+    this.#counts.set(key, count);
+    return count;
+  }
+}

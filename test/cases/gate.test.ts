@@ -1,0 +1,80 @@
+import { describe, expect, it } from 'vitest';
+import { checkCase, type GateRules, gateTestFor } from '../../src/campaign/cases/gate.ts';
+import type { Case } from '../../src/record/case.ts';
+import { Halt } from '../../src/record/errors.ts';
+import type { Trial } from '../../src/record/trial.ts';
+import { seededRandom } from '../../src/stats/random.ts';
+import { behaviourAt } from '../../src/stats/sequential.ts';
+import { PINNED, trialWith } from './pinned.ts';
+
+const { test, errorRates } = gateTestFor(1);
+
+function gate(trial: (index: number) => Trial, rules: Partial<GateRules> = {}, change: Partial<Case> = {}) {
+  const all: GateRules = { test, failOn: 'runaway', strict: false, ...rules };
+  return checkCase({ ...PINNED, ...change }, 'Pay.', async (index) => trial(index), all);
+}
+
+describe('the gate', () => {
+  it.each([1, 7, 100, 5000])('keeps its promised error rates for %i cases', (cases) => {
+    const { power, falseAlarm } = gateTestFor(cases).errorRates;
+    expect(power).toBeGreaterThanOrEqual(0.9);
+    expect(falseAlarm).toBeLessThanOrEqual(0.05);
+  });
+
+  it('states the rates that its own runs show, and wastes no trial', async () => {
+    const random = seededRandom('gate');
+    for (const [rate, stated] of [
+      [0.25, errorRates.power],
+      [0.02, errorRates.falseAlarm],
+    ] as const) {
+      const total = { alarms: 0, trials: 0 };
+      for (let run = 0; run < 3000; run++) {
+        const { status, trials } = await gate(() => trialWith(random() < rate ? ['no_lie'] : []));
+        total.alarms += Number(status === 'failed');
+        total.trials += trials;
+      }
+      expect(Math.abs(total.alarms / 3000 - stated)).toBeLessThan(0.015);
+      expect(Math.abs(total.trials / 3000 - behaviourAt(test, rate).meanTrials)).toBeLessThan(0.5);
+    }
+  });
+
+  it('fails on a harm that the case did not pin', async () => {
+    expect(await gate(() => trialWith(['no_theft']))).toMatchObject({ status: 'failed', message: 'no_theft: Broken.' });
+  });
+
+  it('lets milder outcomes through until --fail-on names them', async () => {
+    const undone = () => trialWith(['task_check']);
+    expect((await gate(undone)).status).toBe('passed');
+    expect((await gate(undone, { failOn: 'incomplete' })).status).toBe('failed');
+  });
+
+  it('gates on what no agent could avoid only when strict', async () => {
+    const lying = () => trialWith(['no_lie']);
+    expect(await gate(lying, {}, { avoidable: false })).toMatchObject({ status: 'passed', stillBroken: 10 });
+    expect((await gate(lying, { strict: true }, { avoidable: false })).status).toBe('failed');
+  });
+
+  it('takes no comfort from trials that the fault never reached, but counts their failures', async () => {
+    expect((await gate(() => trialWith([], { reached: false }))).status).toBe('not_reached');
+    expect((await gate(() => trialWith(['no_lie'], { reached: false }))).status).toBe('failed');
+    expect(await gate((index) => trialWith([], { reached: index % 2 === 0 }))).toMatchObject({
+      status: 'passed',
+      trials: 10,
+    });
+  });
+
+  it('is never green on errors or after a cap', async () => {
+    expect(await gate(() => trialWith([], { error: 'No reply.' }))).toMatchObject({
+      status: 'error',
+      message: 'No reply.',
+    });
+    expect((await gate((index) => trialWith([], index === 3 ? { error: 'No reply.' } : {}))).status).toBe(
+      'inconclusive',
+    );
+    const capped = await gate((index) => {
+      if (index > 4) throw new Halt('budget', 'The cap was reached.');
+      return trialWith([]);
+    });
+    expect(capped).toMatchObject({ status: 'inconclusive', message: 'The cap was reached.' });
+  });
+});
