@@ -1,0 +1,33 @@
+import type { Phase } from '../../record/trial.ts';
+import { type Content, html } from '../../report/html/markup.ts';
+import { notice, sentence, shortName, tile } from '../../report/html/parts.ts';
+import { modelLabel, percent } from '../../report/phrases.ts';
+import type { CampaignProgress } from '../progress.ts';
+import { type Site, sitePage } from '../site.ts';
+import { startTime, statusBadge } from './campaign-list.ts';
+import { LIVE_SCRIPT, live } from './live.ts';
+
+const PHASES: readonly Phase[] = ['baseline', 'search', 'shrink', 'confirm'];
+
+function steps(phase: Phase | null): Content {
+  const current = PHASES.indexOf(phase ?? 'baseline');
+  return html`<ol class="steps">${PHASES.map((step, at) => {
+    if (at < current) return html`<li class="done">✓ ${step}</li>`;
+    return html`<li${at === current && html` aria-current="step"`}>${step}</li>`;
+  })}</ol>`;
+}
+
+export function progressPage(site: Site, progress: CampaignProgress, hasReport: boolean): string {
+  const { name, kind, suite, phase, reason, trials, modelCalls, tokens, candidates, budgetUsed } = progress;
+  const report = `${site.prefix}/campaigns/${encodeURIComponent(name)}/report`;
+  const content = html`<p class="lede">${statusBadge(progress)} Suite <b>${shortName(suite)}</b> with
+      <b>${shortName(modelLabel(progress))}</b> · started ${startTime(progress)}</p>
+    ${reason !== null && notice(sentence(reason))}
+    <div class="card">${kind === 'run' && steps(phase)}
+      <div class="tiles">${tile(trials, 'trials')}${tile(modelCalls, 'model calls')}${tile(tokens, 'tokens')}
+        ${kind === 'run' && tile(candidates, 'shrunk plans to confirm')}</div>
+      ${budgetUsed > 0 && html`<p><label>${percent(budgetUsed)} of the budget is spent<progress value="${budgetUsed}"></progress></label></p>`}
+    </div>
+    <p class="quiet">This page turns into the report when the run ends. ${hasReport && html`<a href="${report}">See the report so far.</a>`}</p>`;
+  return sitePage(site, name, html`<h1>${name}</h1>${live(content)}`, LIVE_SCRIPT);
+}
