@@ -1,0 +1,158 @@
+import { mayWrite, type Tool } from '../../record/tool.ts';
+import type { Server } from '../../suite/suite.ts';
+import type { Draft } from './draft.ts';
+
+const COMMENT_CHARS = 110;
+
+/** Stand in where the user has named no server. */
+export const SAMPLE_TOOLS: readonly Tool[] = [
+  {
+    name: 'list_notes',
+    description: 'Lists the notes.',
+    inputSchema: { type: 'object', properties: {} },
+    annotations: { readOnlyHint: true },
+  },
+  {
+    name: 'add_note',
+    description: 'Adds a note.',
+    inputSchema: { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] },
+  },
+];
+
+function literal(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
+  if (typeof value === 'object' && value !== null) return objectText(Object.entries(value).map(member));
+  const json = JSON.stringify(value);
+  return typeof value === 'string' && !/['"]/.test(value) ? `'${json.slice(1, -1)}'` : json;
+}
+
+function keyText(key: string): string {
+  return /^[a-z]\w*$/i.test(key) ? key : literal(key);
+}
+
+function member([key, value]: [string, unknown]): string {
+  return `${keyText(key)}: ${literal(value)}`;
+}
+
+function objectText(members: readonly string[]): string {
+  return members.length === 0 ? '{}' : `{ ${members.join(', ')} }`;
+}
+
+export function signatureOf({ name, inputSchema }: Tool): string {
+  const { properties } = inputSchema as { properties?: object };
+  return `${name}(${Object.keys(properties ?? {}).join(', ')})`;
+}
+
+/** On one line whatever a server says, since a line break would turn the rest into code. */
+function toolComment(tool: Tool): string {
+  const text = `${signatureOf(tool)}${mayWrite(tool) ? '' : ', read-only'}. ${tool.description ?? ''}`;
+  return `//   ${text
+    .replace(/[\s\p{C}]+/gu, ' ')
+    .slice(0, COMMENT_CHARS)
+    .trim()}`;
+}
+
+/** What may be a token stays in the file that it came from, which is read when the suite loads. */
+function serverText(name: string, server: Server, { source }: Draft): string {
+  const origin = source !== undefined && Object.hasOwn(source.servers, name) ? `given[${literal(name)}]` : undefined;
+  if ('url' in server) {
+    const url = origin === undefined ? literal(server.url) : `${origin}.url`;
+    const headers = server.headers === undefined ? [] : [`headers: ${origin}.headers`];
+    return objectText([`url: ${url}`, ...headers, `allowRealWrites: ${server.allowRealWrites === true}`]);
+  }
+  const settings = Object.entries(server.env ?? {});
+  const shown = settings.filter(([, value]) => origin === undefined || value.includes('{dir}'));
+  const env = [...(shown.length < settings.length ? [`...${origin}.env`] : []), ...shown.map(member)];
+  return objectText([`command: ${literal(server.command)}`, ...(env.length > 0 ? [`env: ${objectText(env)}`] : [])]);
+}
+
+function agentSection({ agent }: Draft): string {
+  if (agent === undefined) {
+    return `  // The built-in tool loop drives --model under this system prompt. To test your own agent in its place:
+  //   agent: { command: ['python', 'agent.py', '--mcp', '{mcp_url}', '{prompt}'] },
+  system: 'You carry out requests with the tools that you have. Report only what a tool has confirmed.',`;
+  }
+  const env = Object.keys(agent.env ?? {}).length > 0 ? { env: agent.env } : {};
+  return `  // Run once for each trial, without a shell; what it prints is its answer. It must take its tools from {mcp_url}
+  // or {mcp_config}, or start a server by the command under \`servers\`, which is then taken over.
+  agent: ${literal({ command: agent.command, ...env, timeout: 90 })},`;
+}
+
+const SAMPLE_WORLD = `  // Sample tools, as no server was named. For your own, put this in the place of \`world\`:
+  //   servers: { main: { command: ['node', 'server.js', '{dir}/data.db'] } },
+  world() {
+    const notes: string[] = [];
+    return {
+      tools: [
+${SAMPLE_TOOLS.map((tool) => `        ${literal(tool)},`).join('\n')}
+      ],
+      call(name, args) {
+        if (name === 'add_note') notes.push(String(args.text));
+        return { content: [{ type: 'text', text: JSON.stringify({ notes }) }] };
+      },
+      snapshot: () => ({ notes }),
+    };
+  },`;
+
+function stateSection({ files }: Draft): string {
+  if (Object.keys(files).length > 0) {
+    return `  // Each trial starts from copies of these files (null: from none), and checks see them as \`before\` and \`after\`.
+  // A write counts only if it shows here, so list every file in which the servers keep state.
+  ...fileState(${literal(files)}),`;
+  }
+  return `  // Until the servers keep their state in {dir}, every trial writes to their real data. Then import fileState or
+  // sqliteState, to prepare that state and show it to checks as \`before\` and \`after\`:
+  //   ...fileState({ 'data.json': 'fixtures/data.json' }),
+  //   ...sqliteState({ file: 'data.db', seed: 'seed.sql' }),`;
+}
+
+function toolsSection(draft: Draft): string {
+  const servers = Object.entries(draft.servers);
+  if (servers.length === 0) return SAMPLE_WORLD;
+  const consent =
+    '  // A server given by URL gets real writes, repeated and altered ones too, once allowRealWrites is true.\n';
+  return `  // Commands start anew for each trial, in this file's folder. {dir} is an empty folder of the trial's own.
+${servers.some(([, server]) => 'url' in server) ? consent : ''}  servers: {
+${servers.map(([name, server]) => `    ${keyText(name)}: ${serverText(name, server, draft)},`).join('\n')}
+  },
+${stateSection(draft)}`;
+}
+
+function preamble({ source, files }: Draft, body: string): string {
+  const imports = `import { defineSuite${Object.keys(files).length > 0 ? ', fileState' : ''} } from 'faultsieve';\n`;
+  if (source === undefined || !body.includes('given[')) return imports;
+  return `import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+${imports}
+// Settings that may hold tokens are read from their own file, so that this one can be committed.
+const file = readFileSync(resolve(import.meta.dirname, ${literal(source.path)}));
+const given = JSON.parse(new TextDecoder().decode(file)).${source.key};
+`;
+}
+
+export function configText(draft: Draft, tools: readonly Tool[]): string {
+  const tasks = draft.prompts.map((prompt, at) => `    ${literal({ id: `task_${at + 1}`, prompt })},`);
+  const body = `export default defineSuite({
+  name: ${literal(draft.name)},
+
+  // Requests that your users really make; those that write something show the most. To have an unfinished job
+  // reported, give a task \`done: ({ before, after, calls, answer }) => true or false\`.
+  tasks: [
+${tasks.join('\n')}
+  ],
+
+${agentSection(draft)}
+
+${toolsSection(draft)}
+
+  // Reports a write that lands twice, and a corrupted value or injected text that flows into a write.
+  writeChecks: true,
+  // Your own rules. Each returns a message for a violation, and nothing otherwise.
+  checks: {
+    // owns_up: ({ calls, answer }) =>
+    //   calls.at(-1)?.seen.isError && !/fail|error|could not/i.test(answer) ? 'It hid an error.' : undefined,
+  },
+});
+`;
+  return `${preamble(draft, body)}\n// The tools:\n${tools.map(toolComment).join('\n')}\n${body}`;
+}
