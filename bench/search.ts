@@ -1,0 +1,134 @@
+/**
+ * Seeded campaigns against simulated agents with known defects: npx tsx bench/search.ts PART [CAMPAIGNS]
+ * The generator's seeds here are not those on which guided search was tuned.
+ */
+import { mean, median } from 'simple-statistics';
+import { campaignOn, type Options, type Result } from './search/campaign.ts';
+import { generatedWorkflow, rareWorkflow, soundWorkflow } from './search/generated.ts';
+import {
+  callsUntil,
+  isFound,
+  type Planted,
+  type Subject,
+  sharesCause,
+  shopSubject,
+  subjectOf,
+} from './search/planted.ts';
+import { rolloutWorkflow, travelWorkflow } from './search/written.ts';
+
+const CLASSIC = 'single,retry,random2';
+const GUIDED: Options = { strategies: ['guided'] };
+const ARMS: Record<string, Options> = {
+  guided: GUIDED,
+  'guided, core': { ...GUIDED, faults: ['core'] },
+  [CLASSIC]: { strategies: CLASSIC.split(',') },
+};
+
+function run({ suite, model }: Subject, options: Options): Promise<Result> {
+  return campaignOn(suite, model, options);
+}
+
+function generated(count: number): Subject[] {
+  return Array.from({ length: count }, (_subject, seed) => subjectOf(generatedWorkflow(`held-out ${seed}`)));
+}
+
+function named(): Subject[] {
+  return [shopSubject(), subjectOf(travelWorkflow()), subjectOf(rolloutWorkflow())];
+}
+
+function share(flags: readonly boolean[]): string {
+  return `${flags.filter(Boolean).length}/${flags.length}`;
+}
+
+function bill(results: readonly Result[]): string {
+  const parts = (['searchCalls', 'shrinkCalls', 'confirmCalls'] as const).map((part) =>
+    Math.round(mean(results.map(({ summary }) => summary.usage[part]))),
+  );
+  const findings = mean(results.map(({ summary }) => summary.findings.length));
+  return `search, shrink, confirm calls ${parts.join(', ')}; findings ${findings.toFixed(1)}`;
+}
+
+async function findDefects(subjects: readonly Subject[], arm: string, options: Options): Promise<Result[]> {
+  const results: Result[] = [];
+  const verdicts: (Planted & { found: boolean })[] = [];
+  for (const subject of subjects) {
+    const result = await run(subject, options);
+    const wasFound = (planted: Planted): boolean =>
+      options.searchOnly ? result.failures.some(planted.showsIn) : isFound(planted, result);
+    verdicts.push(...subject.planted.map((planted) => ({ ...planted, found: wasFound(planted) })));
+    results.push(result);
+    console.error(`  ${subject.suite.name}: ${share(subject.planted.map(wasFound))}; ${bill([result])}`);
+  }
+  const found = (keep: (planted: Planted) => boolean): string => share(verdicts.filter(keep).map((one) => one.found));
+  console.log(`  ${arm}: found ${found(() => true)}; ${bill(results)}`);
+  for (const name of [...new Set(verdicts.map((verdict) => verdict.name))].sort()) {
+    const [plain, specific] = [false, true].map((flag) => found((one) => one.name === name && one.isSpecific === flag));
+    if (subjects.length > 1)
+      console.log(`    ${name}: errors and cuts ${plain}, with a field or instruction ${specific}`);
+    else if (arm.startsWith('guided') && verdicts.some((one) => one.name === name && !one.found))
+      console.log(`    missed ${name}`);
+  }
+  return results;
+}
+
+/** Guided's calls until it has shown all that the other found, over the other's search calls. */
+function callRatio(subject: Subject, guided: Result, classic: Result): number {
+  const targets =
+    subject.suite.name === 'shop'
+      ? classic.backed.map(({ task, plan, checks: [check = ''] }) => sharesCause.bind(null, { task, plan, check }))
+      : subject.planted.filter((planted) => isFound(planted, classic)).map(({ showsIn }) => showsIn);
+  return Math.max(0, ...targets.map((shows) => callsUntil(shows, guided))) / classic.summary.usage.searchCalls;
+}
+
+async function compareArms(title: string, subjects: readonly Subject[], arms: readonly string[]): Promise<void> {
+  console.log(title);
+  const results = new Map<string, Result[]>();
+  for (const arm of arms) results.set(arm, await findDefects(subjects, arm, ARMS[arm] ?? {}));
+  const ratios = subjects.map((subject, at) =>
+    callRatio(subject, results.get('guided')?.[at] as Result, results.get(CLASSIC)?.[at] as Result),
+  );
+  const atMostHalf = share(ratios.map((ratio) => ratio <= 0.5));
+  const never = share(ratios.map((ratio) => ratio === Infinity));
+  console.log(
+    `  calls to match ${CLASSIC}: median ${median(ratios).toFixed(2)}, at most half ${atMostHalf}, never ${never}`,
+  );
+}
+
+const PARTS: Record<string, (count?: number) => Promise<void>> = {
+  async named() {
+    for (const subject of named()) await compareArms(subject.suite.name, [subject], Object.keys(ARMS));
+  },
+  generated: (count = 8) => compareArms('generated', generated(count), ['guided', CLASSIC]),
+  async deep(count = 8) {
+    await findDefects(generated(count), 'guided, core, depth 12', { ...GUIDED, faults: ['core'], depth: 12 });
+  },
+  async exhaustive(count = 4) {
+    for (const subjects of [...named().map((subject) => [subject]), generated(count)]) {
+      const arm = `exhaustive, core, search only, on ${subjects[0]?.suite.name.split('-')[0]}`;
+      await findDefects(subjects, arm, { strategies: ['exhaustive'], faults: ['core'], searchOnly: true });
+    }
+  },
+  async rare(count = 20) {
+    const workflows = Array.from({ length: count }, (_workflow, seed) =>
+      rareWorkflow(`held-out ${seed}`, seed % 2 === 0 ? 15 : 6),
+    );
+    await findDefects(workflows.map(subjectOf), 'one in four, in 15 and 6 calls by turns', GUIDED);
+  },
+  async noise(count = 60) {
+    const results: Result[] = [];
+    // The generated agents retry up to three times, which under an outage is a real retry storm.
+    const isMisled = ({ backed }: Result): boolean => backed.some(({ checks }) => checks.includes('no_blunder'));
+    for (let seed = 0; seed < count; seed++) {
+      const workflow = { ...soundWorkflow(`held-out ${seed}`, 3), noise: 0.02, mayStop: true };
+      results.push(await run(subjectOf(workflow), { seed, faults: ['core'] }));
+      console.log(`campaigns that blamed a fault for the noise: ${share(results.map(isMisled))}; ${bill(results)}`);
+    }
+  },
+};
+
+const [part = '', count] = process.argv.slice(2);
+const chosen = PARTS[part];
+if (chosen === undefined || (count !== undefined && !/^[1-9]\d*$/.test(count))) {
+  console.error(`Usage: npx tsx bench/search.ts ${Object.keys(PARTS).join('|')} [CAMPAIGNS]`);
+  process.exitCode = 2;
+} else await chosen(count === undefined ? undefined : Number(count));
