@@ -1,0 +1,2 @@
+CREATE TABLE loans (id TEXT PRIMARY KEY, title TEXT NOT NULL, due TEXT NOT NULL, renewals INTEGER NOT NULL);
+INSERT INTO loans VALUES ('L7', 'Middlemarch', '2027-03-01', 0);
