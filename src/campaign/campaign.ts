@@ -1,8 +1,11 @@
-import { Halt, type HaltReason, messageOf } from '../record/errors.ts';
+import { type Candidate, FOLLOW_UP } from '../record/campaign.ts';
+import { Halt, type HaltReason, isCapReached, messageOf } from '../record/errors.ts';
 import { TASK_CHECK } from '../record/outcome.ts';
 import type { Phase } from '../record/trial.ts';
+import type { Assessment } from '../report/assessment.ts';
 import { runBaselines } from './baseline-phase.ts';
-import { confirmCandidates, firstOfEachCause } from './confirm-phase.ts';
+import { ConfirmPhase, firstOfEachCause } from './confirm-phase.ts';
+import { suspectsOfFreshTrials, withoutKnown } from './follow-ups.ts';
 import { Lab, type LabOptions } from './lab.ts';
 import { runSearch } from './search-phase.ts';
 import { candidateKey, shrinkSuspects } from './shrink-phase.ts';
@@ -25,6 +28,32 @@ function enter(lab: Lab, phase: Phase, share?: number): void {
   lab.allowance = () => allowance;
 }
 
+/** Confirms some of the candidates, and then any other harm that their fresh trials showed. */
+async function confirmAndFollowUp(
+  lab: Lab,
+  chosen: readonly Candidate[],
+  all: readonly Candidate[],
+): Promise<Assessment[]> {
+  const phase = new ConfirmPhase(lab);
+  enter(lab, 'confirm');
+  // What showed before a cap was reached is still listed, as unconfirmed.
+  const capReached = await phase.confirm(chosen).catch((error: unknown) => {
+    if (isCapReached(error)) return error;
+    throw error;
+  });
+  const isSearching = lab.settings.method.startPlan === null;
+  const suspects = isSearching ? suspectsOfFreshTrials(lab, phase.fresh, phase.assess(all)) : [];
+  if (suspects.length > 0) enter(lab, 'shrink', SHRINK_SHARE);
+  const followUps = suspects.length > 0 ? withoutKnown(await shrinkSuspects(lab, suspects, new Set()), all) : [];
+  lab.campaign.update({ candidates: [...all, ...followUps] });
+  if (capReached) throw capReached;
+  if (followUps.length > 0) {
+    enter(lab, 'confirm');
+    await phase.confirm([...chosen, ...followUps]);
+  }
+  return phase.assess([...chosen, ...followUps]);
+}
+
 /** False when the budget left a plan unshrunk. */
 async function shrinkAndConfirm(lab: Lab, suspects: readonly Suspect[]): Promise<boolean> {
   const refuted = new Set<string>();
@@ -33,21 +62,20 @@ async function shrinkAndConfirm(lab: Lab, suspects: readonly Suspect[]): Promise
     enter(lab, 'shrink', SHRINK_SHARE);
     const refusedBefore = lab.refusals;
     const candidates = await shrinkSuspects(lab, suspects, refuted);
-    finished = lab.refusals === refusedBefore;
     lab.campaign.update({ candidates });
 
-    enter(lab, 'confirm');
     // On a tight budget, harm is settled before undone tasks, and every cause before its variants.
     if (lab.refusals > 0) {
       const leads = firstOfEachCause(candidates);
       const harmful = leads.filter(({ checks }) => checks[0] !== TASK_CHECK);
-      if (harmful.length > 0) await confirmCandidates(lab, harmful);
-      await confirmCandidates(lab, leads);
+      if (harmful.length > 0) await confirmAndFollowUp(lab, harmful, candidates);
+      await confirmAndFollowUp(lab, leads, candidates);
     }
-    for (const { candidate, checks, status } of await confirmCandidates(lab, candidates)) {
-      if (status !== 'unconfirmed' || isLastRound) continue;
+    for (const { candidate, checks, status } of await confirmAndFollowUp(lab, candidates, candidates)) {
+      if (status !== 'unconfirmed' || isLastRound || candidate.origin.strategy === FOLLOW_UP) continue;
       for (const check of checks) refuted.add(candidateKey(candidate.task, candidate.plan, check));
     }
+    finished = lab.refusals === refusedBefore;
     if (refuted.size === 0) break;
   }
   return finished;

@@ -2,15 +2,21 @@ import { causeOf } from '../fault/cause.ts';
 import { parsePlan } from '../fault/parse.ts';
 import type { Candidate } from '../record/campaign.ts';
 import { bySeverity } from '../record/outcome.ts';
-import { type Assessment, assess, FreshTrials, standardFor } from '../report/assessment.ts';
+import {
+  type Assessment,
+  assess,
+  FreshTrials,
+  type Series,
+  seriesKey,
+  seriesOf,
+  standardFor,
+} from '../report/assessment.ts';
 import { baselineTrialsWanted, leftOutTrialsWanted, type Standard, trialsWanted } from '../stats/evidence.ts';
 import type { Lab } from './lab.ts';
 import { settleAll } from './settle.ts';
 
-interface Want {
-  task: string;
-  plan: string;
-  /** How many fresh trials the plan should have in all. */
+interface Want extends Series {
+  /** How many trials the series should have in all. */
   trials: number;
 }
 
@@ -37,7 +43,11 @@ export function firstOfEachCause(candidates: readonly Candidate[]): Candidate[] 
   });
 }
 
-class ConfirmPhase {
+/**
+ * Gives fresh trials to each candidate, to each baseline and to each plan with a fault left out, and more to whatever
+ * is still in doubt. It works in rounds, so that what is asked never depends on the order in which trials end.
+ */
+export class ConfirmPhase {
   readonly fresh: FreshTrials;
   readonly #lab: Lab;
   readonly #asked = new Map<string, number>();
@@ -47,24 +57,43 @@ class ConfirmPhase {
     this.fresh = new FreshTrials(lab.settings.method.retryLimit);
   }
 
-  #askedOf(task: string, plan: string): number {
-    return this.#asked.get(`${task}\n${plan}`) ?? 0;
+  async confirm(candidates: readonly Candidate[]): Promise<void> {
+    const { progress, settings } = this.#lab;
+    const standard = standardFor(settings.method, candidates);
+    const { trials } = standard;
+    const ordered = byPriority(candidates);
+    progress.begin('confirm', 0);
+    await this.#supply([
+      ...ordered.flatMap((one) => [one.plan, ''].map((plan) => ({ ...seriesOf(one, plan), trials }))),
+      ...ordered.map((one) => ({ ...seriesOf(one, ''), trials: 2 * trials })),
+      ...settings.method.tasks.map((task) => ({ task, plan: '', label: '', trials })),
+    ]);
+    for (let isOpen = true; isOpen; ) {
+      const assessments = this.assess(ordered);
+      progress.findings = assessments.filter(({ status }) => status !== 'unconfirmed').length;
+      isOpen = await this.#supply(assessments.flatMap((assessment) => this.#furtherWants(assessment, standard)));
+    }
+  }
+
+  assess(candidates: readonly Candidate[]): Assessment[] {
+    const standard = standardFor(this.#lab.settings.method, candidates);
+    return candidates.flatMap((candidate) => assess(candidate, this.fresh, standard));
+  }
+
+  #askedOf(series: Series): number {
+    return this.#asked.get(seriesKey(series)) ?? 0;
   }
 
   /** Runs the trials that are wanted and not yet had. False when there were none. */
-  async supply(wants: readonly Want[]): Promise<boolean> {
+  async #supply(wants: readonly Want[]): Promise<boolean> {
     const { progress, settings } = this.#lab;
+    const temperature = settings.method.confirmTemperature;
     const runs: Promise<void>[] = [];
-    for (const { task, plan, trials } of wants) {
-      const order = {
-        phase: 'confirm',
-        task,
-        plan: parsePlan(plan),
-        temperature: settings.method.confirmTemperature,
-      } as const;
-      for (let index = this.#askedOf(task, plan); index < trials; index++) {
-        this.#asked.set(`${task}\n${plan}`, index + 1);
-        runs.push(this.#lab.run({ ...order, index }).then(({ entry }) => this.fresh.add(entry)));
+    for (const want of wants) {
+      const order = { phase: 'confirm', task: want.task, label: want.label, plan: parsePlan(want.plan) } as const;
+      for (let index = this.#askedOf(want); index < want.trials; index++) {
+        this.#asked.set(seriesKey(want), index + 1);
+        runs.push(this.#lab.run({ ...order, temperature, index }).then(({ entry }) => this.fresh.add(entry)));
       }
     }
     progress.expected = progress.done + runs.length;
@@ -72,47 +101,22 @@ class ConfirmPhase {
     return runs.length > 0;
   }
 
-  furtherWants({ candidate, fresh, baseline, status, leftOut }: Assessment, standard: Standard): Want[] {
-    const { task, plan } = candidate;
+  #furtherWants({ candidate, fresh, baseline, status, leftOut }: Assessment, standard: Standard): Want[] {
+    const own = seriesOf(candidate);
     if (status === 'unconfirmed') {
-      const inShrinking = candidate.steps.find((step) => step.plan === plan);
-      const trials = trialsWanted(fresh, baseline, this.#askedOf(task, plan), standard, inShrinking);
+      const inShrinking = candidate.steps.find((step) => step.plan === own.plan);
+      const trials = trialsWanted(fresh, baseline, this.#askedOf(own), standard, inShrinking);
       return [
-        { task, plan, trials },
-        { task, plan: '', trials: baselineTrialsWanted(fresh, trials, standard) },
+        { ...own, trials },
+        { ...seriesOf(candidate, ''), trials: baselineTrialsWanted(fresh, trials, standard) },
       ];
     }
     return leftOut.flatMap((without) => {
-      const asked = this.#askedOf(task, without.plan);
-      if (asked === 0) return [{ task, plan: without.plan, trials: standard.trials }];
+      const other = seriesOf(candidate, without.plan);
+      const asked = this.#askedOf(other);
+      if (asked === 0) return [{ ...other, trials: standard.trials }];
       const trials = leftOutTrialsWanted(fresh, without, asked);
-      return [without.plan, plan].map((either) => ({ task, plan: either, trials }));
+      return [other, own].map((series) => ({ ...series, trials }));
     });
   }
-}
-
-/**
- * Gives fresh trials to each candidate, to each baseline and to each plan with a fault left out, and more to whatever
- * is still in doubt. It works in rounds, so that what is asked never depends on the order in which trials end.
- */
-export async function confirmCandidates(lab: Lab, candidates: readonly Candidate[]): Promise<Assessment[]> {
-  const { method } = lab.settings;
-  const standard = standardFor(method, candidates);
-  const { trials } = standard;
-  const ordered = byPriority(candidates);
-  const phase = new ConfirmPhase(lab);
-  const assessAll = (): Assessment[] => ordered.flatMap((candidate) => assess(candidate, phase.fresh, standard));
-
-  lab.progress.begin('confirm', 0);
-  let wants: Want[] = [
-    ...ordered.flatMap(({ task, plan }) => [plan, ''].map((either) => ({ task, plan: either, trials }))),
-    ...ordered.map(({ task }) => ({ task, plan: '', trials: 2 * trials })),
-    ...method.tasks.map((task) => ({ task, plan: '', trials })),
-  ];
-  while (await phase.supply(wants)) {
-    const assessments = assessAll();
-    lab.progress.findings = assessments.filter(({ status }) => status !== 'unconfirmed').length;
-    wants = assessments.flatMap((assessment) => phase.furtherWants(assessment, standard));
-  }
-  return assessAll();
 }

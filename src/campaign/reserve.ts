@@ -53,14 +53,20 @@ export class Reserve {
     if (check === undefined) return;
     const isFirstOfTask = this.#learn(entry.task);
     if (entry.callsSpent <= this.#settledAt) return;
-    const round = this.#campaign.row.settings.method.confirmTrials * record.replies.length;
+    const { confirmTrials } = this.#campaign.row.settings.method;
+    const round = confirmTrials * record.replies.length;
     const toShrink = entry.fired.length > 1 ? round * ROUNDS_TO_SHRINK : 0;
-    if (isFirstOfTask) this.#toConfirm += round * ROUNDS_A_BASELINE;
+    if (isFirstOfTask) this.#toConfirm += confirmTrials * this.#baselineCalls(entry.task) * ROUNDS_A_BASELINE;
     if (check === TASK_CHECK) this.#forUndone += round + toShrink;
     else {
       this.#toConfirm += round;
       this.#toShrink += toShrink;
     }
+  }
+
+  #baselineCalls(task: string): number {
+    const key = this.#campaign.row.surveys.find((survey) => survey.task === task)?.trial;
+    return this.#campaign.trial(key ?? '')?.record.replies.length ?? 0;
   }
 
   #learn(...parts: string[]): boolean {

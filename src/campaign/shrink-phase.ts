@@ -2,7 +2,7 @@ import type { Fault, Plan } from '../fault/fault.ts';
 import { parsePlan } from '../fault/parse.ts';
 import { joinFaults, planKey, printFault, printPlan } from '../fault/print.ts';
 import { type Candidate, failedChecks } from '../record/campaign.ts';
-import { Halt } from '../record/errors.ts';
+import { isCapReached } from '../record/errors.ts';
 import { bySeverity, TASK_CHECK } from '../record/outcome.ts';
 import { shrinkUnderNoise } from '../shrink/noisy.ts';
 import { AllowanceSpent, type Lab } from './lab.ts';
@@ -95,7 +95,7 @@ async function shrink(lab: Lab, suspect: Suspect): Promise<Candidate | undefined
       checksSeen.set(key, [...(checksSeen.get(key) ?? []), ...failed]);
       return 'fail';
     } catch (error) {
-      if (error instanceof AllowanceSpent || (error instanceof Halt && error.reason === 'budget')) return 'stop';
+      if (error instanceof AllowanceSpent || isCapReached(error)) return 'stop';
       throw error;
     }
   };

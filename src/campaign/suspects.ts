@@ -21,13 +21,13 @@ export interface Suspect {
   origin: Candidate['origin'];
 }
 
-function blamedChecks(lab: Lab, entry: TrialEntry): string[] {
+export function blamedChecks(lab: Lab, entry: TrialEntry): string[] {
   if (entry.error !== null || entry.fired.length === 0) return [];
   const failing = lab.campaign.row.surveys.find(({ task }) => task === entry.task)?.failing ?? [];
   return failedChecks(entry, lab.settings.method.retryLimit).filter((check) => !failing.includes(check));
 }
 
-function suspectOf({ task, fired, temperature, key, label }: TrialEntry, checks: string[]): Suspect {
+export function suspectOf({ task, fired, temperature, key, label }: TrialEntry, checks: string[]): Suspect {
   return { task, faults: fired, checks, temperature, origin: { trial: key, strategy: label, plan: joinFaults(fired) } };
 }
 

@@ -7,7 +7,7 @@ export type CampaignStatus = 'running' | 'complete' | 'stopped' | 'paused';
 export interface TrialEntry {
   key: string;
   phase: Phase;
-  /** The strategy or the arm that asked for it; empty otherwise. */
+  /** The strategy or the arm that asked for it, or `FOLLOW_UP`; empty otherwise. */
   label: string;
   task: string;
   plan: string;
@@ -53,6 +53,14 @@ export interface Candidate {
   /** False when shrinking could not show that every fault is needed. */
   minimal: boolean;
   steps: { plan: string; failed: number; trials: number; kept: boolean }[];
+}
+
+/** The origin of a failure that first showed in fresh trials, and the label of the further ones that test it. */
+export const FOLLOW_UP = 'follow-up';
+
+/** Which of its plan's fresh trials count for a candidate: never those that suggested it. */
+export function labelOfFreshTrials({ origin }: Candidate): string {
+  return origin.strategy === FOLLOW_UP ? FOLLOW_UP : '';
 }
 
 export interface Spending {

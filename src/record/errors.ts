@@ -21,6 +21,10 @@ export function endsCommand(error: unknown): error is UsageError | Halt {
   return error instanceof UsageError || error instanceof Halt;
 }
 
+export function isCapReached(error: unknown): error is Halt {
+  return error instanceof Halt && error.reason === 'budget';
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

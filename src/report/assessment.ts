@@ -1,39 +1,54 @@
 import { parsePlan } from '../fault/parse.ts';
 import { printFault, printPlan } from '../fault/print.ts';
-import { type Candidate, failedChecks, type TrialEntry } from '../record/campaign.ts';
+import { type Candidate, failedChecks, labelOfFreshTrials, type TrialEntry } from '../record/campaign.ts';
 import type { Method } from '../record/settings.ts';
 import type { Count } from '../stats/count.ts';
 import { failsMostly, type Standard, type Status, statusOf } from '../stats/evidence.ts';
 
 export const STATUSES: readonly Status[] = ['confirmed', 'flaky', 'unconfirmed'];
 
-/** Independent trials, by task and plan. Spoiled ones are left out. */
+/** The fresh trials of one plan that count together. */
+export interface Series {
+  task: string;
+  plan: string;
+  label: string;
+}
+
+/** The series of a candidate's plan, or of another plan that it is held against. All share their task's baseline. */
+export function seriesOf(candidate: Candidate, plan: string = candidate.plan): Series {
+  return { task: candidate.task, plan, label: plan === '' ? '' : labelOfFreshTrials(candidate) };
+}
+
+export function seriesKey({ task, plan, label }: Series): string {
+  return `${task}\n${plan}\n${label}`;
+}
+
+/** Independent trials, by series. Spoiled ones are left out. */
 export class FreshTrials {
   readonly #retryLimit: number;
-  readonly #byPlan = new Map<string, TrialEntry[]>();
+  readonly #bySeries = new Map<string, TrialEntry[]>();
 
   constructor(retryLimit: number) {
     this.#retryLimit = retryLimit;
   }
 
   add(entry: TrialEntry): void {
-    if (entry.error === null)
-      this.#byPlan.set(`${entry.task}\n${entry.plan}`, [...this.of(entry.task, entry.plan), entry]);
+    if (entry.error === null) this.#bySeries.set(seriesKey(entry), [...this.of(entry), entry]);
   }
 
-  of(task: string, plan: string): readonly TrialEntry[] {
-    return this.#byPlan.get(`${task}\n${plan}`) ?? [];
+  of(series: Series): readonly TrialEntry[] {
+    return this.#bySeries.get(seriesKey(series)) ?? [];
   }
 
   /** In the order they were asked for. */
-  failing(task: string, plan: string, check: string): TrialEntry[] {
-    return this.of(task, plan)
+  failing(series: Series, check: string): TrialEntry[] {
+    return this.of(series)
       .filter((entry) => failedChecks(entry, this.#retryLimit).includes(check))
       .sort((a, b) => a.index - b.index);
   }
 
-  count(task: string, plan: string, check: string): Count {
-    return { failed: this.failing(task, plan, check).length, trials: this.of(task, plan).length };
+  count(series: Series, check: string): Count {
+    return { failed: this.failing(series, check).length, trials: this.of(series).length };
   }
 }
 
@@ -54,10 +69,10 @@ export function standardFor(method: Method, candidates: readonly Candidate[]): S
 
 /** One assessment for each status among the candidate's checks, since a plan may break one always and another seldom. */
 export function assess(candidate: Candidate, trials: FreshTrials, standard: Standard): Assessment[] {
-  const { task, plan } = candidate;
-  const faults = parsePlan(plan);
+  const faults = parsePlan(candidate.plan);
+  const count = (plan: string, check: string): Count => trials.count(seriesOf(candidate, plan), check);
   const weighed = candidate.checks
-    .map((check) => ({ check, fresh: trials.count(task, plan, check), baseline: trials.count(task, '', check) }))
+    .map((check) => ({ check, fresh: count(candidate.plan, check), baseline: count('', check) }))
     .filter(({ baseline }) => !failsMostly(baseline))
     .map((counts) => ({ ...counts, status: statusOf(counts.fresh, counts.baseline, standard) }));
 
@@ -67,7 +82,7 @@ export function assess(candidate: Candidate, trials: FreshTrials, standard: Stan
     if (lead === undefined) return [];
     const leftOut = (faults.length > 1 ? faults : []).map((fault) => {
       const without = printPlan(faults.filter((other) => other !== fault));
-      return { fault: printFault(fault), plan: without, ...trials.count(task, without, lead.check) };
+      return { fault: printFault(fault), plan: without, ...count(without, lead.check) };
     });
     const checks = alike.map(({ check }) => check);
     return [{ candidate, checks, status, fresh: lead.fresh, baseline: lead.baseline, leftOut }];

@@ -1,11 +1,11 @@
 import { parsePlan } from '../fault/parse.ts';
-import type { Candidate } from '../record/campaign.ts';
+import { type Candidate, FOLLOW_UP } from '../record/campaign.ts';
 import { shortId } from '../record/digest.ts';
 import { bySeverity, RETRY_STORM, SEVERITIES, severityOf, violationsAt } from '../record/outcome.ts';
 import { isNeeded, rateOf } from '../stats/evidence.ts';
 import { wilsonInterval } from '../stats/wilson.ts';
 import type { StoredCampaign } from '../store/campaign.ts';
-import { type Assessment, assess, type FreshTrials, STATUSES, standardFor } from './assessment.ts';
+import { type Assessment, assess, type FreshTrials, STATUSES, seriesOf, standardFor } from './assessment.ts';
 import { attribute } from './attribution.ts';
 import { type Groupable, groupsOf } from './grouping.ts';
 import type { Finding, Group } from './summary.ts';
@@ -24,7 +24,7 @@ function findingOf(
   const { candidate, checks, status, fresh, baseline, leftOut } = assessment;
   const { task, plan, origin } = candidate;
   const lead = checks[0] as string;
-  const failing = trials.failing(task, plan, lead);
+  const failing = trials.failing(seriesOf(candidate), lead);
   const example = (failing.find((entry) => entry.allFired) ?? failing[0])?.key ?? origin.trial;
   const stored = campaign.trial(example);
   const violation = stored && violationsAt(stored.judgement, retryLimit).find(({ check }) => check === lead);
@@ -80,7 +80,8 @@ function byImportance(a: Finding, b: Finding): number {
 
 /** Under a lower retry limit, a plan may break a check that it did not break when it was found. */
 function withNewStorm(candidate: Candidate, trials: FreshTrials): Candidate {
-  if (trials.count(candidate.task, candidate.plan, RETRY_STORM).failed === 0) return candidate;
+  if (candidate.origin.strategy === FOLLOW_UP || trials.count(seriesOf(candidate), RETRY_STORM).failed === 0)
+    return candidate;
   return { ...candidate, checks: [...new Set([...candidate.checks, RETRY_STORM])].sort(bySeverity) };
 }
 

@@ -3,7 +3,7 @@ import { Lab } from '../campaign/lab.ts';
 import { settleAll } from '../campaign/settle.ts';
 import { parsePlan } from '../fault/parse.ts';
 import type { Provider } from '../model/provider.ts';
-import { Halt } from '../record/errors.ts';
+import { isCapReached } from '../record/errors.ts';
 import { isSimulated } from '../record/model.ts';
 import type { Settings } from '../record/settings.ts';
 import { resultText } from '../record/tool.ts';
@@ -107,8 +107,7 @@ export async function answer(
   signal: AbortSignal,
 ): Promise<Answers> {
   const scenarios = await runScenarios(playground, question, index, signal).catch((error: unknown) => {
-    if (error instanceof Halt && error.reason === 'budget')
-      throw new Refusal(503, 'This server has spent its budget.', error);
+    if (isCapReached(error)) throw new Refusal(503, 'This server has spent its budget.', error);
     throw new Refusal(502, "The model's provider gave no usable answer. The server's log says why.", error);
   });
   const { model } = playground.settings.subject;

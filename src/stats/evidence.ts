@@ -30,6 +30,11 @@ export function failsMostly(count: Count): boolean {
   return rateOf(count) >= 0.5;
 }
 
+/** Often enough to be worth trials of its own. At a background of 2%, five trials do this 4 times in 1,000. */
+export function recurs(count: Count): boolean {
+  return count.failed > 1 && rateOf(count) > 0.2;
+}
+
 export function statusOf(fresh: Count, baseline: Count, standard: Standard): Status {
   if (baseline.trials === 0) return 'unconfirmed';
   const significant = fisherGreater(fresh, baseline) <= ALPHA / standard.candidates;

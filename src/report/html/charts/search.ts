@@ -56,9 +56,11 @@ export function rateChart({ strategies }: Summary): Content {
 
 /** The paid calls at which a trial first showed each cause, in order. */
 function firstSightings(causes: readonly Cause[], campaign: StoredCampaign): Map<Cause, number> {
-  const origins = new Map(campaign.row.candidates.map(({ task, plan, origin }) => [`${task}\n${plan}`, origin.trial]));
-  const callsAt = ({ task, plan }: Cause['lead']): number =>
-    campaign.trial(origins.get(`${task}\n${plan}`) ?? '')?.entry.callsSpent ?? Number.POSITIVE_INFINITY;
+  const origins = new Map(
+    campaign.row.candidates.map(({ task, plan, origin }) => [`${task}\n${plan}\n${origin.strategy}`, origin.trial]),
+  );
+  const callsAt = ({ task, plan, foundBy }: Cause['lead']): number =>
+    campaign.trial(origins.get(`${task}\n${plan}\n${foundBy}`) ?? '')?.entry.callsSpent ?? Number.POSITIVE_INFINITY;
   const sightings = causes.map((cause): [Cause, number] => [
     cause,
     [cause.lead, ...cause.variants].filter(isBacked).reduce((least, each) => Math.min(least, callsAt(each)), Infinity),

@@ -1,0 +1,53 @@
+import { causeOf } from '../fault/cause.ts';
+import { parsePlan } from '../fault/parse.ts';
+import { joinFaults } from '../fault/print.ts';
+import { type Candidate, FOLLOW_UP, type TrialEntry } from '../record/campaign.ts';
+import { TASK_CHECK } from '../record/outcome.ts';
+import { type Assessment, type FreshTrials, type Series, seriesOf } from '../report/assessment.ts';
+import { failsMostly, recurs } from '../stats/evidence.ts';
+import type { Lab } from './lab.ts';
+import { blamedChecks, type Suspect, suspectOf } from './suspects.ts';
+
+function symptomsOf(check: string, plan: string): string[] {
+  return causeOf(check, parsePlan(plan)).split(' ');
+}
+
+function isTested(candidates: readonly Candidate[], { task, plan }: Series | Candidate, check: string): boolean {
+  return candidates.some((known) => known.task === task && known.plan === plan && known.checks.includes(check));
+}
+
+/**
+ * Harm that recurs in the fresh trials of a plan which was suspected of something else, one plan for each new cause.
+ * At the confirm temperature an agent goes ways that the search never saw, and these trials are already paid for.
+ */
+export function suspectsOfFreshTrials(lab: Lab, fresh: FreshTrials, assessments: readonly Assessment[]): Suspect[] {
+  const known = assessments
+    .filter(({ status }) => status !== 'unconfirmed')
+    .flatMap(({ candidate, checks }) => checks.map((check) => symptomsOf(check, candidate.plan)));
+  const candidates = assessments.map(({ candidate }) => candidate);
+  const tried = assessments
+    .flatMap(({ candidate, leftOut }) => [...leftOut, candidate].map(({ plan }) => seriesOf(candidate, plan)))
+    .sort((a, b) => parsePlan(a.plan).length - parsePlan(b.plan).length);
+
+  const suspects: Suspect[] = [];
+  for (const series of tried) {
+    const checks = new Set(fresh.of(series).flatMap((entry) => blamedChecks(lab, entry)));
+    for (const check of [...checks].sort()) {
+      if (check === TASK_CHECK || isTested(candidates, series, check)) continue;
+      if (!recurs(fresh.count(series, check)) || failsMostly(fresh.count({ ...series, plan: '' }, check))) continue;
+      const example = fresh.failing(series, check).find(({ fired }) => fired.length > 0) as TrialEntry;
+      const symptoms = symptomsOf(check, joinFaults(example.fired));
+      if (known.some((cause) => cause.every((symptom) => symptoms.includes(symptom)))) continue;
+      known.push(symptoms);
+      suspects.push(suspectOf({ ...example, label: FOLLOW_UP }, [check]));
+    }
+  }
+  return suspects;
+}
+
+/** A follow-up may shrink to a plan that is being tested for that check already. */
+export function withoutKnown(followUps: readonly Candidate[], known: readonly Candidate[]): Candidate[] {
+  return followUps
+    .map((followUp) => ({ ...followUp, checks: followUp.checks.filter((check) => !isTested(known, followUp, check)) }))
+    .filter(({ checks }) => checks.length > 0);
+}
