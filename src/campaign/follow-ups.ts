@@ -1,12 +1,12 @@
 import { causeOf } from '../fault/cause.ts';
 import { parsePlan } from '../fault/parse.ts';
 import { joinFaults } from '../fault/print.ts';
-import { type Candidate, FOLLOW_UP, type TrialEntry } from '../record/campaign.ts';
+import { blamedChecks, type Candidate, FOLLOW_UP, type TrialEntry } from '../record/campaign.ts';
 import { TASK_CHECK } from '../record/outcome.ts';
 import { type Assessment, type FreshTrials, type Series, seriesOf } from '../report/assessment.ts';
 import { failsMostly, recurs } from '../stats/evidence.ts';
 import type { Lab } from './lab.ts';
-import { blamedChecks, type Suspect, suspectOf } from './suspects.ts';
+import { type Suspect, suspectOf } from './suspects.ts';
 
 function symptomsOf(check: string, plan: string): string[] {
   return causeOf(check, parsePlan(plan)).split(' ');
@@ -31,7 +31,7 @@ export function suspectsOfFreshTrials(lab: Lab, fresh: FreshTrials, assessments:
 
   const suspects: Suspect[] = [];
   for (const series of tried) {
-    const checks = new Set(fresh.of(series).flatMap((entry) => blamedChecks(lab, entry)));
+    const checks = new Set(fresh.of(series).flatMap((entry) => blamedChecks(lab.campaign.row, entry)));
     for (const check of [...checks].sort()) {
       if (check === TASK_CHECK || isTested(candidates, series, check)) continue;
       if (!recurs(fresh.count(series, check)) || failsMostly(fresh.count({ ...series, plan: '' }, check))) continue;

@@ -1,7 +1,7 @@
 import { causeOf } from '../fault/cause.ts';
 import { parsePlan } from '../fault/parse.ts';
 import { joinFaults } from '../fault/print.ts';
-import { failedChecks, type TrialEntry } from '../record/campaign.ts';
+import { blamedChecks, type TrialEntry } from '../record/campaign.ts';
 import { TASK_CHECK } from '../record/outcome.ts';
 import type { Phase } from '../record/trial.ts';
 import type { StoredCampaign, StoredTrial } from '../store/campaign.ts';
@@ -13,15 +13,27 @@ const ROUNDS_A_BASELINE = 2;
 /** The most that undone tasks may hold back, as a share of what has been spent. */
 const UNDONE_SHARE = 0.5;
 
+/** What is kept back for one failing trial. */
+interface Claim {
+  task: string;
+  faults: readonly string[];
+  checks: readonly string[];
+  toShrink: number;
+  toConfirm: number;
+}
+
+/** A weak agent leaves tasks undone in so many ways that they could end the search at once. */
+function isUndone({ checks }: Claim): boolean {
+  return checks[0] === TASK_CHECK;
+}
+
 /**
  * The model calls that it will take to confirm one plan of each cause that the search has found. Keeping as much back
  * for every variant of a cause would leave little to search with. A round is `--confirm-trials` trials.
  */
 export class Reserve {
-  #toShrink = 0;
-  #toConfirm = 0;
-  /** For causes that only leave the task undone. A weak agent has so many that they could end the search at once. */
-  #forUndone = 0;
+  #claims: Claim[] = [];
+  #forBaselines = 0;
   #searched = 0;
   readonly #campaign: StoredCampaign;
   /** Tasks, causes, and the checks that single faults break. */
@@ -37,31 +49,52 @@ export class Reserve {
   }
 
   get calls(): number {
-    return this.#toShrink + this.#toConfirm + Math.min(this.#forUndone, UNDONE_SHARE * this.#searched);
+    let [forHarm, forUndone] = [this.#forBaselines, 0];
+    for (const claim of this.#claims) {
+      if (isUndone(claim)) forUndone += claim.toShrink + claim.toConfirm;
+      else forHarm += claim.toShrink + claim.toConfirm;
+    }
+    return forHarm + Math.min(forUndone, UNDONE_SHARE * this.#searched);
   }
 
   /** Hands a phase what was kept for it. */
   releaseFor(phase: Phase): void {
-    if (phase === 'shrink' || phase === 'confirm') this.#toShrink = 0;
-    if (phase === 'confirm') [this.#toConfirm, this.#forUndone] = [0, 0];
+    if (phase === 'shrink') for (const claim of this.#claims) if (!isUndone(claim)) claim.toShrink = 0;
+    if (phase === 'confirm') [this.#claims, this.#forBaselines] = [[], 0];
   }
 
   note({ entry, record }: StoredTrial): void {
     if (entry.phase !== 'search') return;
     this.#searched = Math.max(this.#searched, entry.callsSpent);
-    const check = this.#newsIn(entry);
-    if (check === undefined) return;
-    const isFirstOfTask = this.#learn(entry.task);
+    const { task, fired: faults } = entry;
+    const failed = blamedChecks(this.#campaign.row, entry);
+    if (failed.length === 0) return;
+    this.#releaseExplained(task, faults, failed);
+    const checks = failed.length > 1 ? failed.filter((check) => check !== TASK_CHECK) : failed;
+    if (!this.#isNews(entry, checks, failed)) return;
+    const isFirstOfTask = this.#learn(task);
     if (entry.callsSpent <= this.#settledAt) return;
     const { confirmTrials } = this.#campaign.row.settings.method;
     const round = confirmTrials * record.replies.length;
-    const toShrink = entry.fired.length > 1 ? round * ROUNDS_TO_SHRINK : 0;
-    if (isFirstOfTask) this.#toConfirm += confirmTrials * this.#baselineCalls(entry.task) * ROUNDS_A_BASELINE;
-    if (check === TASK_CHECK) this.#forUndone += round + toShrink;
-    else {
-      this.#toConfirm += round;
-      this.#toShrink += toShrink;
-    }
+    if (isFirstOfTask) this.#forBaselines += confirmTrials * this.#baselineCalls(task) * ROUNDS_A_BASELINE;
+    this.#claims.push({
+      task,
+      faults,
+      checks,
+      toConfirm: round,
+      toShrink: faults.length > 1 ? round * ROUNDS_TO_SHRINK : 0,
+    });
+  }
+
+  /** Guided search splits a failing trial itself. Once a part fails alike, the whole will not be shrunk or confirmed. */
+  #releaseExplained(task: string, faults: readonly string[], failed: readonly string[]): void {
+    this.#claims = this.#claims.filter(
+      (claim) =>
+        claim.task !== task ||
+        claim.faults.length <= faults.length ||
+        !faults.every((fault) => claim.faults.includes(fault)) ||
+        !claim.checks.every((check) => failed.includes(check)),
+    );
   }
 
   #baselineCalls(task: string): number {
@@ -74,18 +107,12 @@ export class Reserve {
     return this.#known.add(parts.join('\n')).size > size;
   }
 
-  /** The trial's gravest check, if it shows a new cause. */
-  #newsIn(entry: TrialEntry): string | undefined {
-    const { task, fired, error } = entry;
-    const { surveys, settings } = this.#campaign.row;
-    const excused = surveys.find((survey) => survey.task === task)?.failing ?? [];
-    const failed = failedChecks(entry, settings.method.retryLimit).filter((check) => !excused.includes(check));
-    const checks = failed.length > 1 ? failed.filter((check) => check !== TASK_CHECK) : failed;
+  /** Whether the gravest of the checks shows a new cause. */
+  #isNews({ task, fired }: TrialEntry, checks: readonly string[], failed: readonly string[]): boolean {
     const isExplained = (check: string): boolean =>
       fired.some((fault) => this.#known.has(`${task}\n${fault}\n${check}`));
-    if (error !== null || fired.length === 0 || checks.every(isExplained)) return undefined;
+    if (checks.every(isExplained)) return false;
     if (fired.length === 1) for (const check of failed) this.#learn(task, ...fired, check);
-    const [lead = ''] = checks;
-    return this.#learn(causeOf(lead, parsePlan(joinFaults(fired)))) ? lead : undefined;
+    return this.#learn(causeOf(checks[0] ?? '', parsePlan(joinFaults(fired))));
   }
 }

@@ -1,6 +1,6 @@
 import { parsePlan } from '../fault/parse.ts';
 import { joinFaults, printFault } from '../fault/print.ts';
-import { type Candidate, failedChecks, type TrialEntry } from '../record/campaign.ts';
+import { blamedChecks, type Candidate, type TrialEntry } from '../record/campaign.ts';
 import { bySeverity } from '../record/outcome.ts';
 import { failsMostly } from '../stats/evidence.ts';
 import type { StoredTrial } from '../store/campaign.ts';
@@ -21,12 +21,6 @@ export interface Suspect {
   origin: Candidate['origin'];
 }
 
-export function blamedChecks(lab: Lab, entry: TrialEntry): string[] {
-  if (entry.error !== null || entry.fired.length === 0) return [];
-  const failing = lab.campaign.row.surveys.find(({ task }) => task === entry.task)?.failing ?? [];
-  return failedChecks(entry, lab.settings.method.retryLimit).filter((check) => !failing.includes(check));
-}
-
 export function suspectOf({ task, fired, temperature, key, label }: TrialEntry, checks: string[]): Suspect {
   return { task, faults: fired, checks, temperature, origin: { trial: key, strategy: label, plan: joinFaults(fired) } };
 }
@@ -40,7 +34,7 @@ export function suspectsOfSearch(lab: Lab): Suspect[] {
   const { strategies, tasks } = lab.settings.method;
   const suspects: Suspect[] = [];
   for (const entry of lab.campaign.entries()) {
-    const checks = entry.phase === 'search' ? blamedChecks(lab, entry) : [];
+    const checks = entry.phase === 'search' ? blamedChecks(lab.campaign.row, entry) : [];
     if (checks.length > 0) suspects.push(suspectOf(entry, checks));
   }
   return suspects.sort(
@@ -64,7 +58,7 @@ async function withShortestOutages(lab: Lab, suspect: Suspect): Promise<Suspect>
     const run = (index: number): Promise<StoredTrial> =>
       lab.run({ phase: 'shrink', task, plan: brief, temperature, index });
     const trials = await settleAll(times(FIRST_TRIALS, run));
-    const failed = trials.filter(({ entry }) => blamedChecks(lab, entry).includes(checks[0] ?? '')).length;
+    const failed = trials.filter(({ entry }) => blamedChecks(lab.campaign.row, entry).includes(checks[0] ?? '')).length;
     if (failsMostly({ failed, trials: FIRST_TRIALS })) plan = brief;
   }
   return { ...suspect, faults: plan.map(printFault) };
@@ -77,7 +71,7 @@ export async function suspectsOfPlan(lab: Lab, task: string, text: string): Prom
   lab.progress.begin('reproduce', MAX_START_TRIALS);
   for (let size = FIRST_TRIALS; size <= MAX_START_TRIALS; size *= 2) {
     const trials = await settleAll(times(size, (index) => lab.run({ ...order, index })));
-    const failures = trials.map(({ entry }) => suspectOf(entry, blamedChecks(lab, entry)));
+    const failures = trials.map(({ entry }) => suspectOf(entry, blamedChecks(lab.campaign.row, entry)));
     const seen = failures.flatMap(({ checks }) => checks);
     const timesSeen = (check: string): number => seen.filter((other) => other === check).length;
     const most = Math.max(...seen.map(timesSeen));

@@ -1,4 +1,5 @@
 import { bySeverity, RETRY_STORM } from './outcome.ts';
+import type { Settings } from './settings.ts';
 import type { Phase } from './trial.ts';
 
 export type CampaignStatus = 'running' | 'complete' | 'stopped' | 'paused';
@@ -40,6 +41,16 @@ export interface TaskSurvey {
   failing: string[];
   /** For each of the baseline's calls, how many faults of each kind can matter there. */
   sites: { site: string; faults: Record<string, number> }[];
+}
+
+/** The checks that a trial failed and that its faults may be to blame for. */
+export function blamedChecks(
+  { surveys, settings }: { surveys: readonly TaskSurvey[]; settings: Settings },
+  entry: TrialEntry,
+): string[] {
+  if (entry.error !== null || entry.fired.length === 0) return [];
+  const excused = surveys.find(({ task }) => task === entry.task)?.failing ?? [];
+  return failedChecks(entry, settings.method.retryLimit).filter((check) => !excused.includes(check));
 }
 
 /** A minimal plan that awaits or has had its fresh trials. */
