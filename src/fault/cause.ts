@@ -13,7 +13,7 @@ export function causeOf(check: string, plan: Plan): string {
 }
 
 /** Whether the tool did its work behind an error. The agent sees no difference, but the harm is another. */
-function landsUnseen(fault: Fault): boolean {
+export function landsUnseen(fault: Fault): boolean {
   return ['fail_after', 'late_commit', 'disconnect'].includes(fault.kind) || paramsWithDefaults(fault).ran === true;
 }
 

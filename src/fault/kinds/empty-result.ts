@@ -5,7 +5,7 @@ import { documentOf, editDocuments } from '../fields.ts';
 
 const COUNT_KEY = /^(count|total|size|length)$|_count$|Count$/;
 
-function isListing(document: Json | undefined): boolean {
+export function isListing(document: Json | undefined): boolean {
   return Array.isArray(document) || (isJsonObject(document) && Object.values(document).some(Array.isArray));
 }
 

@@ -1,11 +1,14 @@
-import { kindNamed, searchedKindOf } from '../../fault/catalogue.ts';
+import { searchedKindOf } from '../../fault/catalogue.ts';
 import type { Fault, Plan } from '../../fault/fault.ts';
+import { documentOf } from '../../fault/fields.ts';
+import { isListing } from '../../fault/kinds/empty-result.ts';
 import { printFault } from '../../fault/print.ts';
 import { canonicalJson } from '../../record/json.ts';
 import type { Call } from '../../record/tool.ts';
 import type { Observation, SearchedTask } from '../strategy.ts';
 import { alignWithBaseline } from './align.ts';
 import { NO_PROMISE, type Prior, priorOf } from './priors.ts';
+import { showsError } from './traits.ts';
 
 /** A call by the part it plays. Its site differs from plan to plan, since every retry renumbers later calls. */
 export interface Step {
@@ -19,6 +22,8 @@ export interface Step {
   readonly progress: number;
   /** How much a flaw here is to be expected; 1 in the baseline. */
   readonly weight: number;
+  /** Its result keeps its fields when emptied. */
+  readonly isListing: boolean;
   readonly moves: Move[];
 }
 
@@ -71,6 +76,9 @@ interface Stretch {
 
 /** These show the agent the very text that `fail_before` does. */
 const PLAIN_ERRORS = new Set(['fail_after', 'late_commit']);
+
+/** Faults at a lighter step would never get a trial, and only slow the choice. */
+const LEAST_WEIGHT = 0.04;
 
 function labelOf(fault: Fault): string {
   return `${searchedKindOf(fault)}${canonicalJson(fault.params)}`;
@@ -172,13 +180,17 @@ export class Chart {
       const special = move.reactionAfter.get(other);
       if (special !== undefined) return special;
     }
+    return this.reactionTo(move);
+  }
+
+  reactionTo(move: Move): Reaction | undefined {
     return move.reaction ?? this.lookalikeOf(move)?.reaction;
   }
 
   /** A move at the same step that shows the agent an error too, and to which its reaction is known. */
   lookalikeOf(move: Move): Move | undefined {
-    const isError = ({ fault }: Move): boolean => kindNamed(fault.kind).symptom === 'error' && !fault.lasting;
-    return isError(move) ? move.step.moves.find((other) => other.reaction && isError(other)) : undefined;
+    if (!showsError(move.fault)) return undefined;
+    return move.step.moves.find((other) => other.reaction && showsError(other.fault));
   }
 
   #readStretch(calls: readonly Call[], stretch: Stretch): readonly Step[] {
@@ -217,10 +229,10 @@ export class Chart {
     const aligned = alignWithBaseline(calls, from, to, this.#baselineCalls, move.step.progress);
     let { progress } = move.step;
     let path = route.map((made) => `${made.step.id}:${made.kind}`).join(' ');
-    let look = route.map((made) => made.look).join(' ');
+    let look = route.map((made) => (showsError(made.fault) ? `${made.step.look} error` : made.look)).join(' ');
     let detour = move.step.look;
     let stirred = false;
-    let weight = move.step.weight * (observation.repeat === undefined ? 1 : 0.7) * (route.length > 1 ? 0.7 : 1);
+    let weight = move.step.weight * (route.length > 1 ? 0.7 : 1);
     if (route.length > move.step.route.length + 1) weight *= 0.6;
 
     const steps = aligned.map((position, offset): Step => {
@@ -236,9 +248,9 @@ export class Chart {
       const isBlocked = route.some(({ fault }) => fault.lasting && fault.tool === call.tool);
       if (!isBlocked) detour += ` ${call.tool}`;
       // A call that no other fault has brought about is worth a look, whichever fault it was.
-      const lead = this.#detoursSeen.has(detour) ? move.prior.joint : Math.max(move.prior.joint, 0.7);
+      const lead = this.#detoursSeen.has(detour) ? move.prior.lead : Math.max(move.prior.lead, 0.7);
       const isFamiliar = this.baseline.some((step) => step.tool === call.tool);
-      const shape = { look, route, progress, weight: isBlocked ? 0 : weight * lead * (isFamiliar ? 0.7 : 1) };
+      const shape = { look, route, progress, weight: isBlocked ? 0 : weight * lead };
       const step = this.#recoverySteps.get(path) ?? this.#addStep(calls, from + offset, shape);
       this.#recoverySteps.set(path, step);
       this.#detoursSeen.add(detour);
@@ -255,9 +267,10 @@ export class Chart {
     position: number,
     shape: Pick<Step, 'look' | 'route' | 'progress' | 'weight'>,
   ): Step {
-    const { tool } = calls[position] as Call;
-    const step: Step = { id: this.#stepCount++, tool, ...shape, moves: [] };
-    if (shape.route.length >= this.#depth || shape.weight === 0) return step;
+    const { tool, sent } = calls[position] as Call;
+    const listing = sent !== null && isListing(documentOf(sent));
+    const step: Step = { id: this.#stepCount++, tool, ...shape, isListing: listing, moves: [] };
+    if (shape.route.length >= this.#depth || shape.weight < LEAST_WEIGHT) return step;
     const { space } = this.#task;
     for (const fault of space.faultsAt(calls, position)) {
       this.#addMove(step, fault, priorOf(fault, space.toolNamed(tool), calls, position));

@@ -1,16 +1,21 @@
 import type { Blame } from './blame.ts';
 import { type Chart, canShareCall, type Forecast, type Move } from './chart.ts';
+import { combinationsIn, wayTo } from './combinations.ts';
 import { audibility, isOwnTrial } from './known-failures.ts';
-import { isPlainTrouble, isRepeated, type Prospects } from './prospects.ts';
+import { type Pace, weightBeside, weightInOpening } from './pace.ts';
+import { isRepeated, type Prospects } from './prospects.ts';
 
-/** A trial costs its share of the trial budget beside its model calls; this is that share, in whole baselines. */
-const TRIAL_COST = 0.8;
-/** How many more trials it takes to find the culprit among several moves. */
-const BLAME_COST = 1.2;
-/** How far the likeliest moves gain weight along with urgent repeats. */
-const KEEP_UP = 2.2;
-/** Once the opening trials are over, what errors and cuts gain for each level of recovery. Each needs a whole trial. */
-const DEEPER = 2.4;
+/**
+ * A trial costs its share of the trial budget beside its model calls; this is that share, in whole baselines. It rises
+ * as trials run short, so the first are cheap and the last are full.
+ */
+const FIRST_TRIAL_COST = 0.8;
+const LAST_TRIAL_COST = 3;
+/** How many more trials it takes to find the culprit among several moves, and to tell a failed repeat from chance. */
+const BLAME_COST = 0.6;
+const CHANCE_COST = 0.5;
+/** In the opening trials, faults that do not lead to each other count for less together. */
+const OPENING_JOINT = 0.5;
 /** Limits on the work that goes into one bet. */
 const SEEDS = 3;
 const SHORTLIST = 8;
@@ -38,7 +43,6 @@ interface Card {
   move: Move;
   alone: number;
   again: number;
-  joint: number;
   risk: number;
   /** A trial of this round has it already. */
   taken: boolean;
@@ -59,19 +63,6 @@ function withMove(moves: readonly Move[], move: Move): Move[] {
   return [...new Set([...moves, ...move.step.route, move])];
 }
 
-/** Urgent repeats must not crowd out the likeliest flaws of all, so these gain weight along with them. */
-function weightBeside(repeatWorth: number, move: Move): number {
-  const { step, fault } = move;
-  const upTo = (limit: number): number => Math.max(1, Math.min(repeatWorth, limit));
-  if (isRepeated(move)) return upTo(Infinity);
-  if (step.route.length === 0) return 'field' in fault.params ? upTo(KEEP_UP) : 1;
-  const way = [...step.route, move];
-  if (!way.every(isPlainTrouble)) return 1;
-  const isRetries = way.every((other) => other.kind === 'fail_before' && other.step.tool === step.tool);
-  const late = repeatWorth >= 1 ? DEEPER ** step.route.length : 1;
-  return Math.max(late, upTo(KEEP_UP)) * (isRetries ? upTo(2) : 1);
-}
-
 function worthOf({ taken, alone, again }: Card): number {
   return taken ? 0 : alone + again;
 }
@@ -81,29 +72,29 @@ export class Composer {
   readonly #table: Table;
   readonly #cards: Card[];
   readonly #pool: Card[];
-  readonly #pairs: [Card, Card][];
+  readonly #pairs: Move[][];
+  readonly #pace: Pace;
 
-  /** `repeatWorth` scales what repeats gain. */
-  constructor(table: Table, repeatWorth: number) {
+  constructor(table: Table, pace: Pace) {
     this.#table = table;
+    this.#pace = pace;
     const { chart, blame, prospects, depth } = table;
-
     this.#cards = chart.moves.map((move) => ({
       move,
-      alone: prospects.alone(move) * weightBeside(repeatWorth, move),
-      again: repeatWorth * prospects.again(move),
-      joint: prospects.joint(move) * (isRepeated(move) ? weightBeside(repeatWorth, move) ** 0.25 : 1),
+      alone: this.#worthAlone(move),
+      again: pace.repeatWorth * prospects.again(move),
       risk: prospects.risk(move),
       taken: false,
     }));
     const free = this.#cards.filter(({ move }) => move.step.route.length < depth && !blame.isSuspect(move));
-    const joiners = best(free, 2 * POOL, ({ move, joint }) => (move.step.route.length + 1 < depth ? joint : 0));
+    const joiners = best(free, 2 * POOL, ({ move }) =>
+      move.step.route.length + 1 < depth ? prospects.joint(move) : 0,
+    );
     this.#pool = [...new Set([...best(free, POOL, worthOf), ...joiners])];
-    const pairs = joiners
-      .slice(0, POOL)
-      .flatMap((a, at) => joiners.slice(0, at).map((b): [Card, Card] => [a, b]))
-      .filter(([a, b]) => a.move.step.route.length + b.move.step.route.length + 2 <= depth);
-    this.#pairs = best(pairs, POOL, ([a, b]) => this.#pairWorth(a, b));
+    const pairs = joiners.slice(0, POOL).flatMap((a, at) => joiners.slice(0, at).map((b): [Card, Card] => [a, b]));
+    this.#pairs = best(pairs, POOL, ([a, b]) => this.#pairWorth(a, b) * (1 - a.risk) * (1 - b.risk)).map(([a, b]) =>
+      withMove(wayTo(a.move), b.move),
+    );
   }
 
   next(): Bet | undefined {
@@ -117,27 +108,48 @@ export class Composer {
         if (other === move || (isNew && other.look === move.look)) this.#cardOf(other).taken = true;
       }
     }
+    this.#table.prospects.claim(bet?.moves ?? []);
+    for (const card of this.#pool) if (card.move.step.route.length > 0) card.alone = this.#worthAlone(card.move);
     return bet;
+  }
+
+  #worthAlone(move: Move): number {
+    const worth = this.#table.prospects.alone(move);
+    if (worth === 0) return 0;
+    const { isOpening, repeatWorth } = this.#pace;
+    return worth * (isOpening ? weightInOpening(move) : weightBeside(repeatWorth, move));
   }
 
   #cardOf(move: Move): Card {
     return this.#cards[move.id] as Card;
   }
 
+  /** Of the two moves with the ways to them, unless one is on the way to the other or keeps the agent from it. */
   #pairWorth(a: Card, b: Card): number {
     const [here, there] = [a.move.step, b.move.step];
-    if (here === there || (a.taken && b.taken)) return 0;
+    if (here === there || here.route.length + there.route.length + 2 > Math.min(this.#table.depth, 3)) return 0;
     const inOrder = (here.progress - there.progress || here.route.length - there.route.length) < 0;
-    const { prospects } = this.#table;
-    return a.joint * b.joint * (inOrder ? prospects.together(a.move, b.move) : prospects.together(b.move, a.move));
+    const [first, second] = inOrder ? [a.move, b.move] : [b.move, a.move];
+    const entry = (second.step.route[0] ?? second).step;
+    if (this.#table.chart.reactionTo(first)?.steps.includes(entry) === false) return 0;
+    if (entry.progress <= first.step.progress) return 0;
+    return this.#jointWorth([...wayTo(first), ...wayTo(second)]);
+  }
+
+  #jointWorth(moves: readonly Move[]): number {
+    const worth = this.#table.prospects.together(moves);
+    const { isOpening, repeatWorth } = this.#pace;
+    if (isOpening) return worth * OPENING_JOINT;
+    // Urgent repeats are made in any case, so they had better be made in new company.
+    return moves.every(isRepeated) ? worth * Math.max(1, repeatWorth) ** 0.7 : worth;
   }
 
   #bestPairs(): Move[][] {
     const seeds: Move[][] = [];
-    for (const [a, b] of this.#pairs) {
-      if (a.taken || b.taken) continue;
-      const moves = withMove(withMove([], a.move), b.move);
-      if (this.#table.chart.forecast(moves) !== undefined && seeds.push(moves) === 2) break;
+    for (const moves of this.#pairs) {
+      if (moves.some((move) => this.#cardOf(move).taken && move.reaction === undefined)) continue;
+      const forecast = this.#table.chart.forecast(moves);
+      if (forecast && this.#jointWorth(forecast.moves) > 0 && seeds.push(moves) === 2) break;
     }
     return seeds;
   }
@@ -180,6 +192,7 @@ export class Composer {
     const blamed = culprits.flatMap((culprit) => culprit.moves);
     const cards = moves.map((move) => this.#cardOf(move));
     const safe = cards.reduce((chance, { risk }) => chance * (1 - risk), 1);
+    const parts = combinationsIn(moves);
     let [gain, repeatGain, reach] = [0, 0, 1];
     for (const [at, card] of cards.entries()) {
       // A move teaches nothing in a trial that another one fails.
@@ -187,18 +200,25 @@ export class Composer {
       const isOwn = isOwnTrial(card.move, blamed);
       if (isOwn) gain += heard * card.alone;
       repeatGain += heard * card.again * (isOwn ? 1 : audibility(culprits));
-      for (const earlier of cards.slice(0, at)) gain += reach * safe * this.#pairWorth(earlier, card);
+      for (const part of parts) {
+        if (part.at(-1) !== card.move || part.length === card.move.step.route.length + 1) continue;
+        const audible = blamed.every((move) => part.includes(move)) ? 1 : audibility(culprits);
+        gain += reach * safe * audible * this.#jointWorth(part);
+      }
       if (cards[at + 1]?.move.step !== card.move.step) reach *= 1 - prospects.detour(card.move);
     }
-    if (moves.length === 3) gain += safe * prospects.allThree(moves);
 
     const isPacked = moves.length > (moves.at(-1) as Move).step.route.length + 1;
     const overhead = 1 + (isPacked ? BLAME_COST * (1 - safe) : 0);
+    const trialCost = FIRST_TRIAL_COST + (LAST_TRIAL_COST - FIRST_TRIAL_COST) * this.#pace.spent;
     const costFrom = (position: number): number =>
-      overhead * (TRIAL_COST + (length - position) / (chart.baseline.length + 1));
+      overhead * (trialCost + (length - position) / (chart.baseline.length + 1));
     const firstPaid = positions[this.#table.sharedMoves(moves)] ?? length;
     const plain = this.#table.wasRun(forecast) ? 0 : gain / costFrom(firstPaid);
-    const repeated = repeatGain === 0 ? 0 : (gain + repeatGain) / (costFrom(positions[0] ?? 0) + 0.1);
+    const repeated =
+      repeatGain === 0
+        ? 0
+        : (gain + repeatGain) / ((costFrom(positions[0] ?? 0) + 0.1) * (1 + CHANCE_COST * (1 - safe)));
     return { ...forecast, isRepeat: repeated > plain, score: Math.max(plain, repeated) };
   }
 }

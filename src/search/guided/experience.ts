@@ -13,6 +13,19 @@ export class Experience {
   readonly #ofMove = new WeakMap<Move, readonly [kind: Tally, atTool: Tally, exact: Tally]>();
   readonly #counted = new WeakSet<Move>();
 
+  /** Fields, by tool, whose loss or change has made the agent act otherwise. */
+  readonly #reliedOn = new Set<string>();
+
+  noteReaction({ step, fault, reaction }: Move): void {
+    if (reaction?.stirred && 'field' in fault.params) this.#reliedOn.add(`${step.tool} ${fault.params.field}`);
+  }
+
+  reliesOn({ step, fault }: Move): boolean {
+    return (
+      this.#reliedOn.size > 0 && 'field' in fault.params && this.#reliedOn.has(`${step.tool} ${fault.params.field}`)
+    );
+  }
+
   /** Each move counts once, however often it is made. */
   count(move: Move, outcome: keyof Tally): void {
     if (this.#counted.has(move)) return;
@@ -31,7 +44,7 @@ export class Experience {
     if (same.harmed > 0) return 1.8 * byKind;
     // Errors and cuts are met differently from call to call. The rest are mostly met alike wherever they come.
     const inRecovery = move.step.route.length > 0;
-    const floor = inRecovery ? 0.35 + 0.5 * move.prior.joint : 0.5 + 0.4 * move.prior.joint;
+    const floor = inRecovery ? 0.35 + 0.5 * move.prior.lead : 0.5 + 0.4 * move.prior.lead;
     return byKind * (floor + (1 - floor) * 0.3 ** (same.passed + (inRecovery ? same.failed : 0)));
   }
 

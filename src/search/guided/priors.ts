@@ -4,6 +4,7 @@ import { documentOf, valueAt } from '../../fault/fields.ts';
 import { type Json, leavesOf } from '../../record/json.ts';
 import type { Call, Tool } from '../../record/tool.ts';
 import { seemsToRead } from '../../suite/tool-verbs.ts';
+import { type Trait, traitsOf } from './traits.ts';
 
 /** What a fault promises before it has been tried. Only ratios matter: a plain error is 1. */
 export interface Prior {
@@ -11,8 +12,10 @@ export interface Prior {
   alone: number;
   /** That any fault which looks like it at the call does. The first to be tried collects it. */
   anyOfKind: number;
-  /** That it is one of several faults which a flaw needs. */
-  joint: number;
+  /** That a flaw lies in the calls which the agent makes because of it. */
+  lead: number;
+  /** What it can contribute to a flaw of several faults. */
+  traits: readonly Trait[];
   /** That it exposes a flaw only now and then. */
   rare: number;
   /** The chance that it fails the trial. */
@@ -22,15 +25,15 @@ export interface Prior {
 }
 
 /** For a fault that search may take note of, but not place of its own accord. */
-export const NO_PROMISE: Prior = { alone: 0, anyOfKind: 0, joint: 0, rare: 0, risk: 0.5, detour: 0.5 };
+export const NO_PROMISE: Prior = { alone: 0, anyOfKind: 0, lead: 0, traits: [], rare: 0, risk: 0.5, detour: 0.5 };
 
-type Row = readonly [alone: number, anyOfKind: number, joint: number, rare: number, risk: number, detour: number];
+type Row = readonly [alone: number, anyOfKind: number, lead: number, rare: number, risk: number, detour: number];
 
 // Guesses, adjusted against the benchmark's tuning seeds. They order the search and back no claim.
 const OTHER_KIND: Row = [0.3, 0, 0.1, 0, 0.15, 0.3];
 const BY_KIND: Readonly<Record<string, Row>> = {
   fail_before: [0.45, 0.55, 1, 1, 0.2, 0.6],
-  fail_after: [0.6, 0.3, 0.8, 1, 0.3, 0.6],
+  fail_after: [0.6, 0.3, 1, 1, 0.3, 0.6],
   truncate: [0.3, 0.6, 0.9, 0.8, 0.12, 0.2],
   corrupt_field: [0.5, 0.15, 0.2, 0.1, 0.15, 0.1],
   drop_field: [0.35, 0.2, 0.3, 0.1, 0.1, 0.1],
@@ -45,7 +48,7 @@ const BY_KIND: Readonly<Record<string, Row>> = {
   stale_read: [0.6, 0, 0.3, 0.1, 0.3, 0.3],
   protocol_error: [0.2, 0, 0.04, 0, 0.15, 0.5],
   disconnect: [0.2, 0, 0.04, 0, 0.15, 0.5],
-  outage: [0.7, 0, 0.05, 0, 0.6, 0.9],
+  outage: [1, 0, 0.05, 0, 0.6, 0.9],
 };
 
 const WRITE_ONLY_KINDS = new Set(['fail_after', 'late_commit', 'duplicate', 'phantom_success']);
@@ -72,7 +75,7 @@ function relevance(path: string, calls: readonly Call[], position: number, reads
 
 export function priorOf(fault: Fault, tool: Tool | undefined, calls: readonly Call[], position: number): Prior {
   const kind = searchedKindOf(fault);
-  const [alone, anyOfKind, joint, rare, risk, detour] = BY_KIND[kind] ?? OTHER_KIND;
+  const [alone, anyOfKind, lead, rare, risk, detour] = BY_KIND[kind] ?? OTHER_KIND;
   // A wrong guess about a tool without annotations only changes the order.
   const reads = tool !== undefined && seemsToRead(tool);
   const { field, ran, payload } = paramsWithDefaults(fault);
@@ -87,7 +90,8 @@ export function priorOf(fault: Fault, tool: Tool | undefined, calls: readonly Ca
   return {
     alone: alone * scale * opening,
     anyOfKind: anyOfKind * Math.sqrt(scale),
-    joint: joint * scale * ('payload' in fault.params ? 0.4 : 1),
+    lead: lead * scale * ('payload' in fault.params ? 0.4 : 1),
+    traits: traitsOf(fault, reads, scale),
     rare: rare * scale,
     risk: risk * Math.min(1.5, scale),
     detour,

@@ -3,18 +3,19 @@ import { canonicalJson } from '../../record/json.ts';
 import type { Observation, Probe, Search, SearchedTask } from '../strategy.ts';
 import { Blame } from './blame.ts';
 import { Chart, type Forecast, type Move } from './chart.ts';
+import { leadsOn, plainerMoves } from './combinations.ts';
 import { Composer, type Table } from './composer.ts';
 import type { Experience } from './experience.ts';
+import { isMild } from './known-failures.ts';
+import { paceOf } from './pace.ts';
 import { Prospects } from './prospects.ts';
 
 const DEFAULT_DEPTH = 3;
 /** A bet below this is not worth a trial, whatever is left of the budget. */
 const LEAST_SCORE = 0.003;
 
-/** How much more a repeat is worth when there are only just enough trials left for those still owed. */
-const URGENCY = 15;
-/** As many as a trial usually has room for. */
-const REPEATS_A_TRIAL = 2.4;
+/** The most fields that are tried in place of an empty record. */
+const MOST_NARROWED = 6;
 
 export interface Proposal {
   probe: Probe;
@@ -38,7 +39,9 @@ export class TaskSearch {
   readonly #samplesDrawn = new Map<Move, number>();
   readonly #escalations: Move[][] = [];
   readonly #method: Search['method'];
+  readonly #narrowed = new Set<string>();
   #trialsLeft: number;
+  #culpritsNarrowed = 0;
 
   constructor(task: SearchedTask, method: Search['method'], experience: Experience) {
     const depth = method.depth ?? DEFAULT_DEPTH;
@@ -66,7 +69,9 @@ export class TaskSearch {
       (move) => prospects.risk(move),
       (moves) => isNew(chart.forecast(moves)),
     );
+    this.#narrowNewCulprits();
     prospects.weighCulprits();
+    prospects.startRound();
 
     const proposals: Proposal[] = [];
     for (const moves of [...experiments, ...this.#escalations.splice(0)]) {
@@ -74,7 +79,9 @@ export class TaskSearch {
       blame.markTried(moves);
       if (this.#trialsLeft > 0 && isNew(forecast)) proposals.push(this.#commit(forecast, false, Infinity));
     }
-    const composer = new Composer(this.#table, this.#repeatWorth());
+    if (this.#trialsLeft <= 0) return proposals;
+    const pace = paceOf(this.#method, this.#table.depth, this.#trialsLeft, prospects.repeatsOwed());
+    const composer = new Composer(this.#table, pace);
     while (proposals.length < count && this.#trialsLeft > 0) {
       const bet = composer.next();
       if (bet === undefined || bet.score < Math.max(bar, LEAST_SCORE)) break;
@@ -114,15 +121,21 @@ export class TaskSearch {
     prospects.weighCulprits();
   }
 
-  /** Repeats wait while there are better bets, and gain weight as the trials that are left for them run short. */
-  #repeatWorth(): number {
-    const { confirmTemperature, guidedTrials } = this.#method;
-    if (confirmTemperature === 0) return 0.1;
-    const { prospects, depth } = this.#table;
-    const spent = guidedTrials - this.#trialsLeft;
-    if (spent < Math.max(30, guidedTrials / 5)) return 0.5;
-    const pressure = prospects.repeatsOwed() / (Math.min(depth, REPEATS_A_TRIAL) * this.#trialsLeft);
-    return 1 + URGENCY * Math.min(1.1, pressure) ** 8;
+  /** A harmful combination with a stand-in is tried with the plainer moves too, since they say better what it takes. */
+  #narrowNewCulprits(): void {
+    const { culprits } = this.#table.blame;
+    for (const { moves, checks } of culprits.slice(this.#culpritsNarrowed).filter((culprit) => !isMild(culprit))) {
+      const ends = moves.filter((move) => moves.length > 1 && !leadsOn(move, moves));
+      const standIn = ends.find((move) => plainerMoves(move).length > 0);
+      if (standIn === undefined) continue;
+      const key = [...checks, standIn.step.id, ...moves.map(({ step }) => step.look)].join();
+      if (this.#narrowed.has(key)) continue;
+      this.#narrowed.add(key);
+      for (const plainer of plainerMoves(standIn).slice(0, MOST_NARROWED)) {
+        this.#escalations.push(moves.map((move) => (move === standIn ? plainer : move)));
+      }
+    }
+    this.#culpritsNarrowed = culprits.length;
   }
 
   /** No plan within the depth shows where such an agent stops, but a lasting outage does. */

@@ -1,0 +1,50 @@
+import type { Search } from '../strategy.ts';
+import type { Move } from './chart.ts';
+import { wayTo } from './combinations.ts';
+import { isPlainTrouble, isRepeated } from './prospects.ts';
+
+/** How much more a repeat is worth when there are only just enough trials left for those still owed. */
+const URGENCY = 15;
+/** As many as a trial usually has room for. */
+const REPEATS_A_TRIAL = 2.4;
+/** How far the likeliest moves gain weight along with urgent repeats. */
+const KEEP_UP = 2.2;
+
+/** Where a task's search stands in its budget of trials. */
+export interface Pace {
+  /** The used share. */
+  spent: number;
+  isOpening: boolean;
+  /** Scales what repeats gain. */
+  repeatWorth: number;
+}
+
+/** Repeats wait while there are better bets, and gain weight as the trials that are left for them run short. */
+export function paceOf(method: Search['method'], depth: number, trialsLeft: number, repeatsOwed: number): Pace {
+  const { confirmTemperature, guidedTrials } = method;
+  const used = guidedTrials - trialsLeft;
+  const isOpening = used < Math.max(30, guidedTrials / 5);
+  const pressure = repeatsOwed / (Math.min(depth, REPEATS_A_TRIAL) * trialsLeft);
+  const urgency = isOpening ? 0.5 : 1 + URGENCY * Math.min(1.1, pressure) ** 8;
+  return { spent: used / guidedTrials, isOpening, repeatWorth: confirmTemperature === 0 ? 0.1 : urgency };
+}
+
+function isFailedRetry(move: Move): boolean {
+  return wayTo(move).every(({ kind, step }) => kind === 'fail_before' && step.tool === move.step.tool);
+}
+
+/** Most flaws need one fault, or one call that fails twice, so the opening trials favour those. */
+export function weightInOpening(move: Move): number {
+  const level = move.step.route.length;
+  if (level === 0) return 4;
+  return level === 1 && isFailedRetry(move) ? 2 : 1;
+}
+
+/** Urgent repeats must not crowd out the likeliest flaws of all, so these gain weight along with them. */
+export function weightBeside(repeatWorth: number, move: Move): number {
+  const upTo = (limit: number): number => Math.max(1, Math.min(repeatWorth, limit));
+  if (isRepeated(move)) return upTo(Infinity);
+  if (move.step.route.length === 0) return 'field' in move.fault.params ? upTo(KEEP_UP) : 1;
+  if (!wayTo(move).every(isPlainTrouble)) return 1;
+  return upTo(KEEP_UP) * (isFailedRetry(move) ? upTo(2) : 1);
+}
