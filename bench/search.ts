@@ -3,6 +3,7 @@
  * The generator's seeds here are not those on which guided search was tuned.
  */
 import { mean, median } from 'simple-statistics';
+import { FOLLOW_UP } from '../src/record/campaign.ts';
 import { campaignOn, type Options, type Result } from './search/campaign.ts';
 import { generatedWorkflow, rareWorkflow, soundWorkflow } from './search/generated.ts';
 import {
@@ -71,11 +72,16 @@ async function findDefects(subjects: readonly Subject[], arm: string, options: O
   return results;
 }
 
-/** Guided's calls until it has shown all that the other found, over the other's search calls. */
-function callRatio(subject: Subject, guided: Result, classic: Result): number {
+/**
+ * Guided's calls until it has shown all that the other found, over the other's search calls. Follow-ups come of
+ * confirming, whose calls are on neither side, so the findings that they follow stand for them.
+ */
+function callRatio(subject: Subject, guided: Result, classic: Result, withFollowUps = false): number {
   const targets =
     subject.suite.name === 'shop'
-      ? classic.backed.map(({ task, plan, checks: [check = ''] }) => sharesCause.bind(null, { task, plan, check }))
+      ? classic.backed
+          .filter(({ foundBy }) => withFollowUps || foundBy !== FOLLOW_UP)
+          .map(({ task, plan, checks: [check = ''] }) => sharesCause.bind(null, { task, plan, check }))
       : subject.planted.filter((planted) => isFound(planted, classic)).map(({ showsIn }) => showsIn);
   return Math.max(0, ...targets.map((shows) => callsUntil(shows, guided))) / classic.summary.usage.searchCalls;
 }
@@ -84,14 +90,17 @@ async function compareArms(title: string, subjects: readonly Subject[], arms: re
   console.log(title);
   const results = new Map<string, Result[]>();
   for (const arm of arms) results.set(arm, await findDefects(subjects, arm, ARMS[arm] ?? {}));
-  const ratios = subjects.map((subject, at) =>
-    callRatio(subject, results.get('guided')?.[at] as Result, results.get(CLASSIC)?.[at] as Result),
+  const [ratios = [], strict = []] = [false, true].map((withFollowUps) =>
+    subjects.map((subject, at) =>
+      callRatio(subject, results.get('guided')?.[at] as Result, results.get(CLASSIC)?.[at] as Result, withFollowUps),
+    ),
   );
   const atMostHalf = share(ratios.map((ratio) => ratio <= 0.5));
   const never = share(ratios.map((ratio) => ratio === Infinity));
   console.log(
     `  calls to match ${CLASSIC}: median ${median(ratios).toFixed(2)}, at most half ${atMostHalf}, never ${never}`,
   );
+  if (median(strict) > median(ratios)) console.log(`    with its follow-ups too: ${median(strict).toFixed(2)}`);
 }
 
 const PARTS: Record<string, (count?: number) => Promise<void>> = {

@@ -3,7 +3,7 @@ import { conduct, runCampaign } from '../../src/campaign/campaign.ts';
 import { runSearch } from '../../src/campaign/search-phase.ts';
 import { joinFaults } from '../../src/fault/print.ts';
 import { simulatedProvider } from '../../src/model/simulated-provider.ts';
-import { FOLLOW_UP, failedChecks } from '../../src/record/campaign.ts';
+import { failedChecks } from '../../src/record/campaign.ts';
 import { DEFAULT_LIMITS, DEFAULT_MAX_TURNS, DEFAULT_METHOD, type Method } from '../../src/record/settings.ts';
 import type { TrialRecord } from '../../src/record/trial.ts';
 import { summarize } from '../../src/report/summarize.ts';
@@ -29,7 +29,7 @@ export interface Result {
   summary: Summary;
   /** The confirmed and flaky findings, each with a fresh trial that shows it. */
   backed: (Finding & Sighting)[];
-  /** The search's failing trials and what they led to, each with the model calls paid when it ended. */
+  /** The search's failing trials, each with the model calls paid when it ended. */
   failures: (Sighting & { paid: number })[];
 }
 
@@ -65,12 +65,7 @@ export async function campaignOn(
         ? [{ task, plan: joinFaults(fired), checks, paid, record: recordOf(key) }]
         : [];
     });
-    // A follow-up comes of the search trial that first failed under its plan.
-    const followUps = backed.flatMap((finding) => {
-      const source = failures.find(({ task, plan }) => task === finding.task && plan === finding.plan);
-      return finding.foundBy === FOLLOW_UP && source !== undefined ? [{ ...finding, paid: source.paid }] : [];
-    });
-    return { summary, backed, failures: [...failures, ...followUps] };
+    return { summary, backed, failures };
   } finally {
     store.close();
   }

@@ -141,7 +141,7 @@ export class Composer {
     const { isOpening, repeatWorth } = this.#pace;
     if (isOpening) return worth * OPENING_JOINT;
     // Urgent repeats are made in any case, so they had better be made in new company.
-    return moves.every(isRepeated) ? worth * Math.max(1, repeatWorth) ** 0.7 : worth;
+    return moves.every(isRepeated) ? worth * Math.max(1, repeatWorth) : worth;
   }
 
   #bestPairs(): Move[][] {
