@@ -18,14 +18,11 @@ export const chatDialect: Dialect = {
     { role: 'user', content: prompt },
   ],
 
-  body: (history, tools) => ({
-    messages: history,
-    ...(tools.length > 0 && {
-      tools: tools.map(({ name, description, parameters }) => ({
-        type: 'function',
-        function: { name, ...(description !== undefined && { description }), parameters },
-      })),
-    }),
+  historyKey: 'messages',
+
+  tool: ({ name, description, parameters }) => ({
+    type: 'function',
+    function: { name, ...(description !== undefined && { description }), parameters },
   }),
 
   read(reply) {

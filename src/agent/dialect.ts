@@ -23,7 +23,9 @@ export interface Turn {
 /** How one model API spells a tool-calling conversation. */
 export interface Dialect {
   opening(system: string, prompt: string): Json[];
-  body(history: Json[], tools: readonly OfferedTool[]): JsonObject;
+  /** The member of a request that holds the history. */
+  historyKey: string;
+  tool(offered: OfferedTool): Json;
   read(reply: JsonObject): Turn;
   result(call: RequestedCall, text: string): Json;
 }

@@ -14,18 +14,15 @@ function textOf({ content }: JsonObject): string {
 export const responsesDialect: Dialect = {
   opening: chatDialect.opening,
 
-  body: (history, tools) => ({
-    input: history,
-    ...(tools.length > 0 && {
-      // Strict is this API's default, and it refuses schemas with optional arguments.
-      tools: tools.map(({ name, description, parameters }) => ({
-        type: 'function',
-        name,
-        ...(description !== undefined && { description }),
-        parameters,
-        strict: false,
-      })),
-    }),
+  historyKey: 'input',
+
+  // Strict is this API's default, and it refuses schemas with optional arguments.
+  tool: ({ name, description, parameters }) => ({
+    type: 'function',
+    name,
+    ...(description !== undefined && { description }),
+    parameters,
+    strict: false,
   }),
 
   read(reply) {

@@ -43,17 +43,20 @@ export async function runToolLoop({ spec, prompt, toolbox, conversation, signal 
   const { api, model, temperature } = spec;
   const dialect = DIALECTS[api];
   const tools = byFunctionName(toolbox.tools);
-  const offered = [...tools].map(([name, { description, inputSchema }]) => ({
-    name,
-    description,
-    parameters: inputSchema as JsonObject,
-  }));
+  const offered = [...tools].map(([name, { description, inputSchema }]) =>
+    dialect.tool({ name, description, parameters: inputSchema as JsonObject }),
+  );
   const history = dialect.opening(spec.system, prompt);
 
   for (let turns = 0; turns < spec.maxTurns; turns++) {
     let reply: JsonObject;
     try {
-      const body = { model, ...dialect.body([...history], offered), temperature };
+      const body = {
+        model,
+        [dialect.historyKey]: [...history],
+        ...(offered.length > 0 && { tools: offered }),
+        temperature,
+      };
       reply = await conversation.ask({ api, body }, signal);
     } catch (error) {
       if (error instanceof GenerationError) return { answer: '', ending: 'crashed', endingDetail: error.message };

@@ -2,6 +2,7 @@ import { digest } from '../record/digest.ts';
 import type { JsonObject } from '../record/json.ts';
 import type { ModelRequest } from '../record/model.ts';
 import type { Phase, TrialSpec } from '../record/trial.ts';
+import { bodyText } from './body-text.ts';
 import { maskRequest, type Placeholders, restore } from './masking.ts';
 
 /** One model request of one trial. It is JSON, so a worker can put it to its coordinator. */
@@ -49,7 +50,7 @@ export class Conversation {
   async ask(request: ModelRequest, signal?: AbortSignal): Promise<JsonObject> {
     const { key: trial, phase, draw, share } = this.#spec;
     const { masked, placeholders } = maskRequest(request.body, this.placeholders, this.#normalize);
-    const content = digest(request.api, JSON.stringify(masked));
+    const content = digest(request.api, bodyText(masked));
     // An agent that asks the same thing again wants another sample, not an echo.
     const repeat = this.#timesAsked.get(content) ?? 0;
     this.#timesAsked.set(content, repeat + 1);

@@ -8,8 +8,12 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+const JSON_START = /^\s*(?:[[{"\d-]|true|false|null)/;
+
 /** The value that the text spells, or undefined when it is not JSON. */
 export function parseJson(text: string): Json | undefined {
+  // Most texts that are not JSON show it at once, and throwing costs far more than this look.
+  if (!JSON_START.test(text)) return undefined;
   try {
     return JSON.parse(text) as Json;
   } catch {

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../record/json.ts';
 import type { ModelRequest } from '../../record/model.ts';
+import { bodyText } from '../body-text.ts';
 
 /** A request still means the same without these. */
 const OPTIONAL = [
@@ -69,7 +70,7 @@ export class Adjustments {
 
   noticeLostContext({ body }: ModelRequest, inputTokens: number): void {
     if (inputTokens > SMALL_CONTEXT || inputTokens < SMALL_CONTEXT / 4) return;
-    if (JSON.stringify(body).length < Math.max(inputTokens, SMALL_CONTEXT * 0.6) * IMPLAUSIBLE_CHARS_PER_TOKEN) return;
+    if (bodyText(body).length < Math.max(inputTokens, SMALL_CONTEXT * 0.6) * IMPLAUSIBLE_CHARS_PER_TOKEN) return;
     this.#note(
       `The server counted far fewer tokens than ${body.model} was sent, so it may be dropping early messages. For Ollama, raise OLLAMA_CONTEXT_LENGTH.`,
     );

@@ -1,6 +1,8 @@
 import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
 import { messageOf } from '../../record/errors.ts';
+import type { JsonObject } from '../../record/json.ts';
 import type { Api, ModelRequest } from '../../record/model.ts';
+import { bodyText } from '../body-text.ts';
 import { type Endpoint, parseBaseUrl } from './address.ts';
 import { httpFetch, MAX_REPLY_BYTES, OversizedReply } from './http-fetch.ts';
 import { type Attempt, type HttpAnswer, readAnswer } from './read-answer.ts';
@@ -18,17 +20,25 @@ class StatusError extends APIError<number, Headers> {
   text = '';
 }
 
+type RequestOptions = Parameters<OpenAI['buildRequest']>[0];
 type BuiltRequest = ReturnType<OpenAI['buildRequest']>;
 
 class Client extends OpenAI {
   readonly #templates = new Map<string, BuiltRequest>();
 
   /** Only the body differs between requests, and building the headers anew is a tenth of what one costs. */
-  override async buildRequest({ body, signal, ...options }: Parameters<OpenAI['buildRequest']>[0]): BuiltRequest {
-    const template = this.#templates.get(options.path) ?? super.buildRequest({ ...options, body: {} });
+  override async buildRequest({ body, signal, ...options }: RequestOptions): BuiltRequest {
+    const template = this.#templates.get(options.path) ?? this.#templateFor(options);
     this.#templates.set(options.path, template);
-    const { req, ...rest } = await template;
-    return { ...rest, req: { ...req, body: JSON.stringify(body), signal: signal ?? null } };
+    const { req, url, timeout } = await template;
+    return { url, timeout, req: { ...req, body: bodyText(body as JsonObject), signal: signal ?? null } };
+  }
+
+  /** Its headers are a plain object, which is quicker to walk through, and say nothing about the user's machine. */
+  async #templateFor(options: RequestOptions): BuiltRequest {
+    const built = await super.buildRequest({ ...options, body: {} });
+    const headers = Object.fromEntries([...built.req.headers].filter(([name]) => !name.startsWith('x-stainless-')));
+    return { ...built, req: { ...built.req, headers: headers as unknown as Headers } };
   }
 
   /** The stock client keeps only a top-level `error`, and Gemini, Mistral and vLLM have none. */

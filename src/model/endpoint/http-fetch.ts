@@ -1,5 +1,6 @@
-import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpRequest, type IncomingMessage, type RequestOptions } from 'node:http';
 import { request as httpsRequest } from 'node:https';
+import { urlToHttpOptions } from 'node:url';
 
 export const MAX_REPLY_BYTES = 16 * 2 ** 20;
 /** Providers send dozens, and the client walks through each one that it is given. */
@@ -7,6 +8,14 @@ const HEADERS_READ = ['retry-after', 'retry-after-ms', 'location'];
 
 export class OversizedReply extends Error {
   override readonly name = 'OversizedReply';
+}
+
+const targets = new Map<string, RequestOptions>();
+
+function targetOf(url: string): RequestOptions {
+  const target = targets.get(url) ?? urlToHttpOptions(new URL(url));
+  targets.set(url, target);
+  return target;
 }
 
 function wholeResponse({ statusCode = 0, headers: all }: IncomingMessage, body: Buffer): Response {
@@ -19,12 +28,14 @@ function wholeResponse({ statusCode = 0, headers: all }: IncomingMessage, body: 
 /**
  * A `fetch` for the openai client that resolves only once the whole body is in, so that the client's timeout covers
  * it. Node's own gives up after five minutes whatever the timeout, reads bodies of any size, and follows redirects.
+ * The headers must be a plain object.
  */
 export function httpFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
   return new Promise((resolve, reject) => {
-    const request = String(url).startsWith('https:') ? httpsRequest : httpRequest;
-    const headers = Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers));
-    const outgoing = request(String(url), { method: init.method, headers }, (incoming) => {
+    const { protocol, hostname, port, path } = targetOf(String(url));
+    const request = protocol === 'https:' ? httpsRequest : httpRequest;
+    const headers = init.headers as Record<string, string>;
+    const outgoing = request({ hostname, port, path, method: init.method, headers }, (incoming) => {
       const chunks: Buffer[] = [];
       let size = 0;
       incoming.on('error', reject);

@@ -1,0 +1,28 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { bodyText } from '../../src/model/body-text.ts';
+import { parseJson } from '../../src/record/json.ts';
+
+const SEEDED = { seed: 1, numRuns: 300 };
+
+// Stored replies are filed under a digest of this text.
+test('a body is printed exactly as JSON.stringify prints it', () => {
+  const key = fc.oneof(fc.constantFrom('tools', 'messages', '7'), fc.string());
+  const bodies = fc.dictionary(key, fc.option(fc.jsonValue({ maxDepth: 3 }), { nil: undefined }));
+  fc.assert(
+    fc.property(bodies, (body) => {
+      expect(bodyText(body)).toBe(JSON.stringify(body));
+      expect(bodyText({ ...body, turn: 2 })).toBe(JSON.stringify({ ...body, turn: 2 }));
+    }),
+    SEEDED,
+  );
+});
+
+test('whatever JSON.parse reads, parseJson reads alike', () => {
+  fc.assert(
+    fc.property(fc.json({ maxDepth: 2 }), fc.constantFrom('', ' ', '\r\n\t'), (text, space) => {
+      expect(parseJson(space + text)).toEqual(JSON.parse(text));
+    }),
+    SEEDED,
+  );
+});
