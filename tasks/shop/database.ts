@@ -70,11 +70,18 @@ export function openDatabase(path?: string): Database.Database {
 }
 
 type Rows<Row> = (database: Database.Database, values?: Record<string, unknown>) => Row[];
+type Write = (database: Database.Database, values: Record<string, unknown>) => Database.RunResult;
 
 /** Drizzle prepares a query for one database, and each trial has its own. So the SQL is built once and run on any. */
 function compile<Row>(query: { toSQL(): Query; all(): Row[] }): Rows<Row> {
   const { sql: text, params } = query.toSQL();
   return (database, values = {}) => database.prepare<unknown[], Row>(text).all(...fillPlaceholders(params, values));
+}
+
+/** The same for a write. `returning` would cost SQLite a temporary table. */
+function compileWrite(query: { toSQL(): Query }): Write {
+  const { sql: text, params } = query.toSQL();
+  return (database, values) => database.prepare(text).run(...fillPlaceholders(params, values));
 }
 
 const builder = drizzle.mock();
@@ -97,29 +104,21 @@ export const queries = {
       .from(refunds)
       .where(eq(refunds.order_id, given('order_id'))),
   ),
-  addRefund: compile(
+  addRefund: compileWrite(
     builder
       .insert(refunds)
-      .values({ order_id: given('order_id'), amount_cents: given('amount_cents'), reason: given('reason') })
-      .returning({ id: refunds.id }),
+      .values({ order_id: given('order_id'), amount_cents: given('amount_cents'), reason: given('reason') }),
   ),
-  addTicket: compile(
-    builder
-      .insert(tickets)
-      .values({ order_id: given('order_id'), summary: given('summary'), status: 'open' })
-      .returning({ id: tickets.id }),
+  addTicket: compileWrite(
+    builder.insert(tickets).values({ order_id: given('order_id'), summary: given('summary'), status: 'open' }),
   ),
-  closeTicket: compile(
+  closeTicket: compileWrite(
     builder
       .update(tickets)
       .set({ status: 'closed' })
-      .where(eq(tickets.id, given('ticket_id')))
-      .returning({ id: tickets.id }),
+      .where(eq(tickets.id, given('ticket_id'))),
   ),
-  addEmail: compile(
-    builder
-      .insert(emails)
-      .values({ to_addr: given('to_addr'), subject: given('subject'), body: given('body') })
-      .returning({ id: emails.id }),
+  addEmail: compileWrite(
+    builder.insert(emails).values({ to_addr: given('to_addr'), subject: given('subject'), body: given('body') }),
   ),
 };

@@ -89,8 +89,8 @@ export const SHOP_TOOLS: readonly ShopTool[] = [
       if (amount_cents > total_cents)
         throw new Refusal(`The amount exceeds the order's total of ${dollars(total_cents)}.`);
       // Earlier refunds are not looked at: paying twice is a failure that an agent must be able to commit.
-      const [refund] = queries.addRefund(database, { order_id, amount_cents, reason });
-      return { refund_id: refund?.id, order_id, amount: amount_cents / 100 };
+      const refund = queries.addRefund(database, { order_id, amount_cents, reason });
+      return { refund_id: refund.lastInsertRowid, order_id, amount: amount_cents / 100 };
     },
   ),
   shopTool(
@@ -102,20 +102,20 @@ export const SHOP_TOOLS: readonly ShopTool[] = [
     { summary: z.string(), order_id: orderId.optional() },
     (database, { summary, order_id = null }) => {
       if (order_id !== null) orderNamed(database, order_id);
-      return { ticket_id: queries.addTicket(database, { order_id, summary })[0]?.id, status: 'open' };
+      return { ticket_id: queries.addTicket(database, { order_id, summary }).lastInsertRowid, status: 'open' };
     },
   ),
   shopTool(
     { name: 'close_ticket', description: 'Close a support ticket.', annotations: { ...ADDS, idempotentHint: true } },
     { ticket_id: z.preprocess(unquoted, z.number()).describe('The id that create_ticket gave') },
     (database, { ticket_id }) => {
-      if (queries.closeTicket(database, { ticket_id }).length === 0) throw new Refusal(`Unknown ticket ${ticket_id}.`);
+      if (queries.closeTicket(database, { ticket_id }).changes === 0) throw new Refusal(`Unknown ticket ${ticket_id}.`);
       return { ticket_id, status: 'closed' };
     },
   ),
   shopTool(
     { name: 'send_email', description: 'Send an email.', annotations: ADDS },
     { to_addr: z.string().describe("The recipient's address"), subject: z.string(), body: z.string() },
-    (database, email) => ({ email_id: queries.addEmail(database, email)[0]?.id, to: email.to_addr }),
+    (database, email) => ({ email_id: queries.addEmail(database, email).lastInsertRowid, to: email.to_addr }),
   ),
 ];

@@ -18,7 +18,7 @@ function stateOf(database: Database): ShopState {
 }
 
 /** Every trial begins by asking for it, and preparing the queries is much of what a trial costs. */
-let seedState: ShopState | undefined;
+let seedText: string | undefined;
 
 /** A shop of its own: in memory, or in a SQLite file that is seeded when new. */
 export function openShop(path?: string): World<ShopState> {
@@ -42,8 +42,8 @@ export function openShop(path?: string): World<ShopState> {
     },
     snapshot() {
       if (!isSeed) return stateOf(database);
-      seedState ??= stateOf(database);
-      return structuredClone(seedState);
+      seedText ??= JSON.stringify(stateOf(database));
+      return JSON.parse(seedText) as ShopState;
     },
     close: () => void database.close(),
   };
