@@ -1,10 +1,11 @@
+import { setImmediate as endOfTurn } from 'node:timers/promises';
 import type { Answer, Question, ReplySource } from '../model/conversation.ts';
 import { hide } from '../model/masking.ts';
 import type { Provider } from '../model/provider.ts';
 import { endsCommand } from '../record/errors.ts';
 import type { JsonObject } from '../record/json.ts';
 import type { ModelReply } from '../record/model.ts';
-import type { StoredCampaign } from '../store/campaign.ts';
+import type { PaidReply, StoredCampaign } from '../store/campaign.ts';
 import type { Budget } from './budget.ts';
 
 const REUSED_KEPT = 500;
@@ -23,6 +24,8 @@ export class Ledger implements ReplySource {
   readonly #pending = new Map<string, Promise<Paid>>();
   /** Most shared replies are the same few: those of the baselines. */
   readonly #reused = new Map<string, Paid>();
+  readonly #unsaved: PaidReply[] = [];
+  #saved: Promise<void> = Promise.resolve();
   /** Once a reply cannot be stored or had, the trials under way buy no more. */
   #failure: Error | undefined;
 
@@ -57,6 +60,14 @@ export class Ledger implements ReplySource {
     return paid;
   }
 
+  /** Replies that arrive in one turn of the event loop share a commit. No trial sees its reply before that. */
+  #save(reply: PaidReply): Promise<void> {
+    if (this.#unsaved.push(reply) === 1) {
+      this.#saved = endOfTurn().then(() => this.#campaign.saveReplies(this.#unsaved.splice(0)));
+    }
+    return this.#saved;
+  }
+
   async #buy(question: Question): Promise<Paid> {
     let admitted = false;
     let reply: ModelReply | undefined;
@@ -68,9 +79,10 @@ export class Ledger implements ReplySource {
     try {
       reply = await this.#provider.send(question.request, { seed: question.seed, admit, signal: this.#signal });
       const body = hide(reply.body, question.placeholders);
-      this.#campaign.saveReply(question, { ...reply, body });
+      const { key, trial, phase } = question;
+      await this.#save({ key, trial, phase, body, tokens: reply.tokens });
       this.#campaign.addNotes(this.#provider.notes);
-      return { body, trial: question.trial };
+      return { body, trial };
     } catch (error) {
       if (endsCommand(error)) this.#failure ??= error;
       throw error;

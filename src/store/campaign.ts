@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import type { Database, Transaction } from 'better-sqlite3';
 import { and, count, eq, getTableColumns, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
 import type { CampaignStatus, Spending, TrialEntry } from '../record/campaign.ts';
@@ -15,6 +16,12 @@ export type CampaignRow = typeof campaigns.$inferSelect;
 
 export interface StoredTrial extends Trial {
   entry: TrialEntry;
+}
+
+export interface PaidReply extends ModelReply {
+  key: string;
+  trial: string;
+  phase: Phase;
 }
 
 const ENTRIES_A_PAGE = 2000;
@@ -76,13 +83,17 @@ export class StoredCampaign {
   readonly storePath: string;
   readonly #db: BetterSQLite3Database;
   readonly #queries: ReturnType<typeof prepareQueries>;
+  readonly #addReplies: Transaction<(rows: readonly Record<string, unknown>[]) => void>;
   #held = false;
 
-  constructor(db: BetterSQLite3Database, storePath: string, row: CampaignRow) {
+  constructor(db: BetterSQLite3Database & { $client: Database }, storePath: string, row: CampaignRow) {
     this.row = row;
     this.storePath = storePath;
     this.#db = db;
     this.#queries = prepareQueries(db, row.id);
+    this.#addReplies = db.$client.transaction((rows: readonly Record<string, unknown>[]) => {
+      for (const values of rows) this.#queries.addReply.run(values);
+    });
   }
 
   get #lockPath(): string {
@@ -180,10 +191,13 @@ export class StoredCampaign {
     return found && { body: unpack<JsonObject>(found.packed), trial: found.trial };
   }
 
-  saveReply({ key, trial, phase }: { key: string; trial: string; phase: Phase }, { body, tokens }: ModelReply): void {
-    const usage = { inputTokens: tokens?.input ?? null, outputTokens: tokens?.output ?? null };
-    const values = { campaign: this.row.id, key, trial, phase, ...usage, packed: pack(body) };
-    this.#write(() => this.#queries.addReply.run(values));
+  /** All in one commit. */
+  saveReplies(paid: readonly PaidReply[]): void {
+    const rows = paid.map(({ key, trial, phase, body, tokens }) => {
+      const [inputTokens, outputTokens] = [tokens?.input ?? null, tokens?.output ?? null];
+      return { campaign: this.row.id, key, trial, phase, inputTokens, outputTokens, packed: pack(body) };
+    });
+    this.#write(() => this.#addReplies.immediate(rows));
   }
 
   /** What the stored replies cost, in all and by phase. */

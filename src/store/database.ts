@@ -10,6 +10,8 @@ export const IN_MEMORY = ':memory:';
 /** "FSIV", in the header of every store. */
 const APPLICATION_ID = 0x46534956;
 const BUSY_TIMEOUT_MS = 30_000;
+/** Folding the log into the file waits for the disk, which SQLite would otherwise do every few hundred replies. */
+const LOG_PAGES = 8000;
 
 function numberOf(sqlite: Database.Database, pragma: string): number {
   return sqlite.pragma(pragma, { simple: true }) as number;
@@ -88,6 +90,7 @@ export function openDatabase(path: string, { create }: { create: boolean }): Dat
     refuseForeign(sqlite, path, migrations.length);
     startLog(sqlite);
     sqlite.pragma('synchronous = NORMAL');
+    sqlite.pragma(`wal_autocheckpoint = ${LOG_PAGES}`);
     sqlite.pragma('foreign_keys = ON');
     if (numberOf(sqlite, 'user_version') < migrations.length) migrate(sqlite, migrations);
     return sqlite;

@@ -1,6 +1,6 @@
 import type Database from 'better-sqlite3';
 import { asc, eq } from 'drizzle-orm';
-import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
+import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { UsageError, unknownChoice } from '../record/errors.ts';
 import type { Settings } from '../record/settings.ts';
 import { type CampaignRow, StoredCampaign } from './campaign.ts';
@@ -11,7 +11,7 @@ import { campaigns } from './schema.ts';
 export class Store {
   readonly path: string;
   readonly #sqlite: Database.Database;
-  readonly #db: BetterSQLite3Database;
+  readonly #db: ReturnType<typeof drizzle<Record<string, never>>>;
 
   constructor(path: string, options: { create: boolean }) {
     this.path = path;

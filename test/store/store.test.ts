@@ -92,7 +92,7 @@ describe('a campaign', () => {
   it('keeps its replies apart from those of its neighbours', () => {
     const store = open(join(scratchFolder(), 'a.db'));
     const [a, b] = [store.create('a', {}), store.create('b', {})];
-    a.saveReply({ key: 'k', trial: 't', phase: 'search' }, { body: { said: 'é' }, tokens: { input: 3, output: 1 } });
+    a.saveReplies([{ key: 'k', trial: 't', phase: 'search', body: { said: 'é' }, tokens: { input: 3, output: 1 } }]);
     expect(a.reply('k')).toEqual({ body: { said: 'é' }, trial: 't' });
     expect(a.spending()).toMatchObject({ calls: 1, inputTokens: 3, outputTokens: 1 });
     expect([b.reply('k'), b.spending().calls]).toEqual([undefined, 0]);
