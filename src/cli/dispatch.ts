@@ -14,6 +14,10 @@ function nameOf({ usage }: CommandEntry): string {
   return usage.split(' ')[0] as string;
 }
 
+function asksForHelp(words: readonly string[]): boolean {
+  return words.length === 0 || words.some((word) => ['--help', '-h', 'help'].includes(word));
+}
+
 /** Without this, yargs would turn a campaign named 007 into the number 7. */
 function withTextPositionals(argv: Argv, { usage }: CommandEntry): Argv {
   const names = usage.match(/(?<=[<[])\w+/g) ?? [];
@@ -64,7 +68,8 @@ export async function dispatch(words: readonly string[]): Promise<ExitCode> {
     .strict()
     .version(VERSION)
     .alias('help', 'h')
-    .wrap(Math.min(HELP_COLUMNS, process.stdout.columns || HELP_COLUMNS))
+    // yargs lays the help out before every command, and wrapping is the slow part.
+    .wrap(asksForHelp(words) ? Math.min(HELP_COLUMNS, process.stdout.columns || HELP_COLUMNS) : null)
     .exitProcess(false)
     .fail((message, error) => {
       if (!message) throw error;

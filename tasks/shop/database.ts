@@ -72,16 +72,25 @@ export function openDatabase(path?: string): Database.Database {
 type Rows<Row> = (database: Database.Database, values?: Record<string, unknown>) => Row[];
 type Write = (database: Database.Database, values: Record<string, unknown>) => Database.RunResult;
 
+const statements = new WeakMap<Database.Database, Map<string, Database.Statement>>();
+
+function prepared(database: Database.Database, text: string): Database.Statement {
+  const known = statements.get(database) ?? new Map<string, Database.Statement>();
+  const statement = known.get(text) ?? database.prepare(text);
+  statements.set(database, known.set(text, statement));
+  return statement;
+}
+
 /** Drizzle prepares a query for one database, and each trial has its own. So the SQL is built once and run on any. */
 function compile<Row>(query: { toSQL(): Query; all(): Row[] }): Rows<Row> {
   const { sql: text, params } = query.toSQL();
-  return (database, values = {}) => database.prepare<unknown[], Row>(text).all(...fillPlaceholders(params, values));
+  return (database, values = {}) => prepared(database, text).all(...fillPlaceholders(params, values)) as Row[];
 }
 
 /** The same for a write. `returning` would cost SQLite a temporary table. */
 function compileWrite(query: { toSQL(): Query }): Write {
   const { sql: text, params } = query.toSQL();
-  return (database, values) => database.prepare(text).run(...fillPlaceholders(params, values));
+  return (database, values) => prepared(database, text).run(...fillPlaceholders(params, values));
 }
 
 const builder = drizzle.mock();

@@ -5,6 +5,7 @@ import { urlToHttpOptions } from 'node:url';
 export const MAX_REPLY_BYTES = 16 * 2 ** 20;
 /** Providers send dozens, and the client walks through each one that it is given. */
 const HEADERS_READ = ['retry-after', 'retry-after-ms', 'location'];
+const NO_HEADERS = new Headers();
 
 export class OversizedReply extends Error {
   override readonly name = 'OversizedReply';
@@ -20,9 +21,14 @@ function targetOf(url: string): RequestOptions {
 
 function wholeResponse({ statusCode = 0, headers: all }: IncomingMessage, body: Buffer): Response {
   const headers = HEADERS_READ.flatMap((name) => (name in all ? [[name, String(all[name])]] : []));
-  // The client and we read a body only as text, and a stream to carry it would cost more than the request.
-  const text = async (): Promise<string> => body.toString();
-  return Object.defineProperty(new Response(null, { status: statusCode, headers }), 'text', { value: text });
+  // All that the client and we read of a response. A real one, with a stream for its body, costs more than the request.
+  const response: Pick<Response, 'ok' | 'status' | 'headers' | 'text'> = {
+    ok: statusCode >= 200 && statusCode < 300,
+    status: statusCode,
+    headers: headers.length === 0 ? NO_HEADERS : new Headers(headers),
+    text: async () => body.toString(),
+  };
+  return response as Response;
 }
 
 /**
