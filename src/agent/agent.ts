@@ -11,3 +11,16 @@ export interface Toolbox {
 }
 
 export type AgentResult = Pick<TrialRecord, 'answer' | 'ending' | 'endingDetail'>;
+
+/** The tools of a trial behind its injector, over Streamable HTTP on loopback. */
+export interface Relay {
+  /** Offers every tool of the trial. */
+  url: string;
+  /** One server each. A world is one server, named as its suite. */
+  servers: Record<string, { url: string }>;
+  /** Whether any client came. */
+  readonly connected: boolean;
+  /** The servers to which none came, by their own URL or the common one. */
+  readonly unreached: readonly string[];
+  close(): Promise<void>;
+}

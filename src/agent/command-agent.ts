@@ -4,7 +4,7 @@ import type { Conversation } from '../model/conversation.ts';
 import { Gateway } from '../model/gateway/gateway.ts';
 import type { TrialSpec } from '../record/trial.ts';
 import type { CommandAgent, LoadedSuite } from '../suite/suite.ts';
-import type { AgentResult } from './agent.ts';
+import type { AgentResult, Relay } from './agent.ts';
 import { Countdown } from './countdown.ts';
 import { prepareLaunch } from './launch.ts';
 
@@ -22,12 +22,7 @@ export interface CommandOptions {
   spec: TrialSpec;
   prompt: string;
   dir: string;
-  relay: {
-    url: string;
-    servers: Record<string, { url: string }>;
-    readonly connected: boolean;
-    readonly unreached: readonly string[];
-  };
+  relay: Relay;
   conversation: Conversation;
   signal?: AbortSignal | undefined;
 }

@@ -1,4 +1,5 @@
 import { searchedKindOf } from '../fault/catalogue.ts';
+import { canNameTool } from '../fault/parse.ts';
 import { FaultSpace } from '../fault/space.ts';
 import { failedChecks, type TaskSurvey } from '../record/campaign.ts';
 import { UsageError } from '../record/errors.ts';
@@ -30,7 +31,7 @@ function sampleNumbered(index: number): string {
 export async function toolsOfTask(loaded: LoadedSuite, task: string): Promise<readonly Tool[]> {
   try {
     const tools = await listTools(loaded, taskNamed(loaded.suite, task));
-    const odd = tools.find(({ name }) => !/^[^\s#+]+$/.test(name));
+    const odd = tools.find(({ name }) => !canNameTool(name));
     if (odd === undefined) return tools;
     throw new Error(`No plan can name the tool ${JSON.stringify(odd.name)}. Give it a name without spaces, # or +.`);
   } catch (error) {

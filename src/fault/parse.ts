@@ -10,6 +10,7 @@ const MAX_VALUE_DEPTH = 32;
 const EXCERPT_CHARS = 60;
 
 const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/sy;
+const TOOL_NAME = /[^\s#+]+/y;
 
 /** A position in the text of a plan. */
 class Cursor {
@@ -99,7 +100,7 @@ function readKind(cursor: Cursor): FaultKind {
 }
 
 function readFault(cursor: Cursor): Fault {
-  const tool = cursor.expect(/[^\s#+]+/y, 'the name of a tool, as in tool#0:fail_before');
+  const tool = cursor.expect(TOOL_NAME, 'the name of a tool, as in tool#0:fail_before');
   cursor.expect(/#/y, '"#" and the number of the call, as in tool#0:fail_before');
   const index = Number(cursor.expect(/\d{1,6}/y, 'the number of the call, counted from 0'));
   const lasting = cursor.take(/\+/y) !== undefined;
@@ -128,4 +129,8 @@ export function parsePlan(text: string): Plan {
   } while (cursor.take(/\s*\+\s*/y) !== undefined);
   cursor.expect(/$/y, '" + " and another fault, or the end of the plan');
   return [...faults.values()];
+}
+
+export function canNameTool(name: string): boolean {
+  return new Cursor(name).take(TOOL_NAME) === name;
 }

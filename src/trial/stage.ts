@@ -1,3 +1,4 @@
+import type { Relay } from '../agent/agent.ts';
 import type { Delivery } from '../fault/fault.ts';
 import type { Injector } from '../fault/injector.ts';
 import { temporaryFolder } from '../mcp/folder.ts';
@@ -7,19 +8,6 @@ import type { Tool } from '../record/tool.ts';
 import type { LoadedSuite, Task } from '../suite/suite.ts';
 import { openServers } from './server-stage.ts';
 import { openWorld } from './world-stage.ts';
-
-/** The tools of a trial behind its injector, over Streamable HTTP on loopback. */
-export interface Relay {
-  /** Offers every tool of the trial. */
-  url: string;
-  /** One server each. A world is one server, named as its suite. */
-  servers: Record<string, { url: string }>;
-  /** Whether any client came. */
-  readonly connected: boolean;
-  /** The servers to which none came, by their own URL or the common one. */
-  readonly unreached: readonly string[];
-  close(): Promise<void>;
-}
 
 /** The real tools and state of one trial, before any fault. */
 export interface Stage {

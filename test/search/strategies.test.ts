@@ -110,6 +110,14 @@ describe('guided', () => {
     expect((await ofShip('guided')).sort()).toEqual(['ship#0:fail_after', 'ship#0:fail_before']);
   });
 
+  it('names the field when a flaw needs an error and the loss of one field', async () => {
+    const lookUp: Action = { tool: 'get_stock' };
+    const defects = [defect('blind', [lookUp, 'missing:place'], [ship, 'error'])];
+    const { backed } = await search([lookUp, ship], defects, { faults: ['all'] });
+    const plans = backed.filter(({ checks }) => checks.includes('blind')).map(({ plan }) => plan);
+    expect(plans.some((plan) => plan.startsWith('get_stock#0:drop_field(field=place) + ship#0:'))).toBe(true);
+  });
+
   it('gives the same campaign at any concurrency', async () => {
     const suite = suiteOf({ ...rareWorkflow('concurrency', 3), noise: 0.02, mayStop: true });
     const at = async (concurrency: number) =>

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import type { CaseFile } from '../../record/case.ts';
 import { UsageError, unknownChoice } from '../../record/errors.ts';
 import { isSimulated } from '../../record/model.ts';
@@ -22,12 +22,16 @@ export interface Origin {
   model?: string;
 }
 
-function besideCase({ path }: CaseFile, relative: string, what: string, flag: string): string {
-  const found = resolve(dirname(path), relative);
+function besideCase({ path }: CaseFile, named: string, what: string, flag: string): string {
+  const found = resolve(dirname(path), named);
   if (existsSync(found)) return found;
-  throw new UsageError(
-    `The case ${path} names the ${what} ${relative}, which is not at ${found}. Give it with ${flag}.`,
-  );
+  throw new UsageError(`The case ${path} names the ${what} ${named}, which is not at ${found}. Give it with ${flag}.`);
+}
+
+/** Reports show it, and go to other machines. It always holds a separator, so that it is no prompt's name. */
+function asTyped(path: string): string {
+  const fromHere = relative('.', path);
+  return fromHere.includes(sep) ? fromHere : `.${sep}${fromHere}`;
 }
 
 /** The case's own settings, for whatever `given` leaves open. */
@@ -36,7 +40,7 @@ export function originOf(file: CaseFile, given: SubjectArgs): Origin {
   const { api, maxTurns, system } = settings;
   const ownSystem = (): string | undefined => {
     if (system === null) return undefined;
-    return 'prompt' in system ? system.prompt : besideCase(file, system.file, 'prompt file', '--system');
+    return 'prompt' in system ? system.prompt : asTyped(besideCase(file, system.file, 'prompt file', '--system'));
   };
   const flags = {
     suite: given.suite ?? (isBuiltIn(suite) ? suite : besideCase(file, suite, 'suite', '--suite')),
