@@ -9,6 +9,7 @@ import { suspectsOfFreshTrials, withoutKnown } from './follow-ups.ts';
 import { Lab, type LabOptions } from './lab.ts';
 import { runSearch } from './search-phase.ts';
 import { candidateKey, shrinkSuspects } from './shrink-phase.ts';
+import { splitSuspects } from './splitting.ts';
 import { type Suspect, suspectsOfPlan, suspectsOfSearch } from './suspects.ts';
 
 // The parts of what is left of a budget that search and then shrinking may use, what they keep back included.
@@ -91,7 +92,10 @@ async function runPhases(lab: Lab): Promise<void> {
     const usedBefore = lab.budget.usedShare;
     enter(lab, 'search');
     const searched = given !== undefined || (await runSearch(lab, baselines, allowanceFor(lab, SEARCH_SHARE)));
-    const shrunk = await shrinkAndConfirm(lab, given ?? suspectsOfSearch(lab));
+    const suspects = given ?? suspectsOfSearch(lab);
+    if (!searched) enter(lab, 'shrink', SHRINK_SHARE);
+    const parts = searched ? [] : await splitSuspects(lab, baselines, suspects);
+    const shrunk = await shrinkAndConfirm(lab, [...parts, ...suspects]);
     if (searched && shrunk) return lab.dropAbandonedErrors();
     const { usedShare } = lab.budget;
     if (1 - usedShare < LEAST_WORTH_A_PASS || usedShare === usedBefore) {
