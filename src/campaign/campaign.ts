@@ -56,7 +56,11 @@ async function confirmAndFollowUp(
 }
 
 /** False when the budget left a plan unshrunk. */
-async function shrinkAndConfirm(lab: Lab, suspects: readonly Suspect[]): Promise<boolean> {
+async function shrinkAndConfirm(
+  lab: Lab,
+  suspects: readonly Suspect[],
+  { withVariants }: { withVariants: boolean },
+): Promise<boolean> {
   const refuted = new Set<string>();
   let finished = true;
   for (const isLastRound of [false, true]) {
@@ -66,13 +70,14 @@ async function shrinkAndConfirm(lab: Lab, suspects: readonly Suspect[]): Promise
     lab.campaign.update({ candidates });
 
     // On a tight budget, harm is settled before undone tasks, and every cause before its variants.
+    const leads = firstOfEachCause(candidates);
     if (lab.refusals > 0) {
-      const leads = firstOfEachCause(candidates);
       const harmful = leads.filter(({ checks }) => checks[0] !== TASK_CHECK);
       if (harmful.length > 0) await confirmAndFollowUp(lab, harmful, candidates);
-      await confirmAndFollowUp(lab, leads, candidates);
+      if (withVariants) await confirmAndFollowUp(lab, leads, candidates);
     }
-    for (const { candidate, checks, status } of await confirmAndFollowUp(lab, candidates, candidates)) {
+    const assessments = await confirmAndFollowUp(lab, withVariants ? candidates : leads, candidates);
+    for (const { candidate, checks, status } of assessments) {
       if (status !== 'unconfirmed' || isLastRound || candidate.origin.strategy === FOLLOW_UP) continue;
       for (const check of checks) refuted.add(candidateKey(candidate.task, candidate.plan, check));
     }
@@ -92,13 +97,17 @@ async function runPhases(lab: Lab): Promise<void> {
     const usedBefore = lab.budget.usedShare;
     enter(lab, 'search');
     const searched = given !== undefined || (await runSearch(lab, baselines, allowanceFor(lab, SEARCH_SHARE)));
-    const suspects = given ?? suspectsOfSearch(lab);
-    if (!searched) enter(lab, 'shrink', SHRINK_SHARE);
-    const parts = searched ? [] : await splitSuspects(lab, baselines, suspects);
-    const shrunk = await shrinkAndConfirm(lab, [...parts, ...suspects]);
+    let suspects = given ?? suspectsOfSearch(lab);
+    if (!searched) {
+      enter(lab, 'shrink', SHRINK_SHARE);
+      suspects = [...(await splitSuspects(lab, baselines, suspects)), ...suspects];
+    }
+    // While there is more to search, a new cause is worth more than a variant of a known one.
+    const shrunk = await shrinkAndConfirm(lab, suspects, { withVariants: searched });
     if (searched && shrunk) return lab.dropAbandonedErrors();
     const { usedShare } = lab.budget;
     if (1 - usedShare < LEAST_WORTH_A_PASS || usedShare === usedBefore) {
+      if (!searched) await shrinkAndConfirm(lab, suspects, { withVariants: true });
       throw new Halt(
         'budget',
         'The budget ended the search early, with enough kept back to confirm what it had found.',

@@ -8,18 +8,19 @@ import type { Suspect } from './suspects.ts';
 
 const LABEL = 'split';
 
-function keyOf({ task, plan }: Pick<TrialEntry, 'task' | 'plan'>): string {
-  return `${task}\n${plan}`;
+function keyOf(task: string, fault: string): string {
+  return `${task}\n${fault}`;
 }
 
-/** The checks that each plan of the search broke, at the search's own temperature. */
-function resultsOfSearch({ campaign, settings }: Lab): Map<string, string[]> {
-  const results = new Map<string, string[]>();
-  for (const entry of campaign.entries()) {
-    const counts = entry.phase === 'search' && entry.temperature === settings.method.temperature;
-    if (counts && entry.fired.length <= 1) results.set(keyOf(entry), blamedChecks(campaign.row, entry));
+/** Undefined when the budget has no room for it. */
+async function tryAlone(lab: Lab, { survey, sample }: Baseline, fault: string): Promise<TrialEntry | undefined> {
+  const draw = { temperature: lab.settings.method.temperature, index: 0, sample };
+  try {
+    return (await lab.run({ phase: 'shrink', label: LABEL, task: survey.task, plan: parsePlan(fault), ...draw })).entry;
+  } catch (error) {
+    if (error instanceof AllowanceSpent || isCapReached(error)) return undefined;
+    throw error;
   }
-  return results;
 }
 
 /**
@@ -31,34 +32,36 @@ export async function splitSuspects(
   baselines: readonly Baseline[],
   suspects: readonly Suspect[],
 ): Promise<Suspect[]> {
-  const { temperature } = lab.settings.method;
-  const results = resultsOfSearch(lab);
-  const found: Suspect[] = [];
+  const { campaign, settings, progress } = lab;
+  const { temperature } = settings.method;
+  const brokenAlone = new Map<string, string[]>();
+  /** These cost nothing more, and a finding that came of one must stay even if another fault explains its suspect. */
+  const splitBefore = new Set<string>();
+  for (const entry of campaign.entries()) {
+    const key = keyOf(entry.task, entry.plan);
+    if (entry.phase === 'shrink' && entry.label === LABEL) splitBefore.add(key);
+    const isAlone = entry.phase === 'search' && entry.temperature === temperature && entry.fired.length <= 1;
+    if (isAlone) brokenAlone.set(key, blamedChecks(campaign.row, entry));
+  }
   const isExplained = ({ task, faults, checks }: Suspect): boolean =>
     checks
       .filter((check, at) => at === 0 || check !== TASK_CHECK)
-      .every((check) => faults.some((plan) => results.get(keyOf({ task, plan }))?.includes(check)));
+      .every((check) => faults.some((fault) => brokenAlone.get(keyOf(task, fault))?.includes(check)));
 
-  const tryAlone = async (suspect: Suspect, fault: string): Promise<void> => {
-    const { task } = suspect;
-    const { sample } = baselines.find(({ survey }) => survey.task === task) as Baseline;
-    const plan = parsePlan(fault);
-    const { entry } = await lab.run({ phase: 'shrink', label: LABEL, task, plan, temperature, index: 0, sample });
-    const checks = blamedChecks(lab.campaign.row, entry);
-    results.set(keyOf({ task, plan: fault }), checks);
-    if (checks.length > 0)
-      found.push({ ...suspect, faults: [fault], checks, origin: { ...suspect.origin, trial: entry.key } });
-  };
-
-  lab.progress.begin('split', 0);
-  try {
-    for (const suspect of suspects.filter((each) => each.faults.length > 1 && each.temperature === temperature)) {
-      for (const plan of suspect.faults) {
-        if (!isExplained(suspect) && !results.has(keyOf({ task: suspect.task, plan }))) await tryAlone(suspect, plan);
-      }
+  progress.begin('split', 0);
+  const found: Suspect[] = [];
+  for (const suspect of suspects.filter((each) => each.faults.length > 1 && each.temperature === temperature)) {
+    const baseline = baselines.find(({ survey }) => survey.task === suspect.task) as Baseline;
+    for (const fault of suspect.faults) {
+      const key = keyOf(suspect.task, fault);
+      if (brokenAlone.has(key) || (isExplained(suspect) && !splitBefore.has(key))) continue;
+      const entry = await tryAlone(lab, baseline, fault);
+      if (entry === undefined) continue;
+      const checks = blamedChecks(campaign.row, entry);
+      brokenAlone.set(key, checks);
+      const origin = { ...suspect.origin, trial: entry.key };
+      if (checks.length > 0) found.push({ ...suspect, faults: [fault], checks, origin });
     }
-  } catch (error) {
-    if (!(error instanceof AllowanceSpent || isCapReached(error))) throw error;
   }
   return found;
 }

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import shop from '../../tasks/shop/index.ts';
+import { campaignOn } from '../support/campaign.ts';
 import { cli, scratchFolder } from '../support/cli.ts';
 import { servedDesk } from './served-desk.ts';
 
@@ -89,4 +91,30 @@ it('an agent that gives up at every fault still leaves the search a fair part of
   const { json } = await cli(['run', '--budget-calls', '200', '--concurrency', '1', '--json'], { cwd });
   expect(json.usage.searchCalls).toBeGreaterThan(70);
   expect(json.findings.some(({ status }) => status === 'confirmed')).toBe(true);
+});
+
+describe('a cap that cuts guided search', () => {
+  const tasks = ['small_refund', 'big_refund_escalated', 'cancelled_order'];
+  const method = { strategies: ['guided'], faults: ['core'], tasks };
+  const capped = (budgetCalls) => campaignOn(shop, 'sim:careless', method, { concurrency: 1, budgetCalls });
+
+  it('has the faults of a failing trial tried alone, and backs what fails with fresh trials only', async () => {
+    const { summary, campaign } = await capped(200);
+    const splits = [...campaign.entries()].filter(({ label }) => label === 'split');
+    const failed = splits.filter(({ checks }) => checks.length > 0).map(({ plan }) => plan);
+    const confirmed = summary.findings.filter(({ plan, status }) => status === 'confirmed' && failed.includes(plan));
+    expect(confirmed.length).toBeGreaterThan(0);
+    for (const { example, foundBy } of confirmed) {
+      expect(foundBy).toBe('guided');
+      expect(campaign.trial(example).entry).toMatchObject({ phase: 'confirm', sharedReplies: 0 });
+    }
+    expect(summary.usage.shrinkCalls).toBeLessThan(20);
+  });
+
+  it('goes back to the search before it pays for variants', async () => {
+    const { findings, usage } = (await capped(300)).summary;
+    const causes = new Set(findings.filter(({ status }) => status === 'confirmed').map(({ group }) => group));
+    expect(usage.searchCalls).toBeGreaterThan(75);
+    expect(causes.size).toBeGreaterThanOrEqual(4);
+  });
 });
