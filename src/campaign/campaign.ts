@@ -1,11 +1,11 @@
-import { type Candidate, FOLLOW_UP } from '../record/campaign.ts';
+import { type Candidate, isFollowUp } from '../record/campaign.ts';
 import { Halt, type HaltReason, isCapReached, messageOf } from '../record/errors.ts';
 import { TASK_CHECK } from '../record/outcome.ts';
 import type { Phase } from '../record/trial.ts';
 import type { Assessment } from '../report/assessment.ts';
 import { runBaselines } from './baseline-phase.ts';
 import { ConfirmPhase, firstOfEachCause } from './confirm-phase.ts';
-import { suspectsOfFreshTrials, withoutKnown } from './follow-ups.ts';
+import { storeCandidates, suspectsOfFreshTrials, withoutKnown } from './follow-ups.ts';
 import { Lab, type LabOptions } from './lab.ts';
 import { runSearch } from './search-phase.ts';
 import { candidateKey, shrinkSuspects } from './shrink-phase.ts';
@@ -42,16 +42,21 @@ async function confirmAndFollowUp(
     if (isCapReached(error)) return error;
     throw error;
   });
-  const isSearching = lab.settings.method.startPlan === null;
-  const suspects = isSearching ? suspectsOfFreshTrials(lab, phase.fresh, phase.assess(all)) : [];
-  if (suspects.length > 0) enter(lab, 'shrink', SHRINK_SHARE);
-  const followUps = suspects.length > 0 ? withoutKnown(await shrinkSuspects(lab, suspects, new Set()), all) : [];
-  lab.campaign.update({ candidates: [...all, ...followUps] });
-  if (capReached) throw capReached;
-  if (followUps.length > 0) {
+  const followed: Suspect[] = [];
+  const followUps: Candidate[] = [];
+  while (lab.settings.method.startPlan === null) {
+    const known = [...all, ...followUps];
+    const suspects = suspectsOfFreshTrials(lab, phase.fresh, phase.assess(known), followed);
+    if (suspects.length === 0) break;
+    followed.push(...suspects);
+    enter(lab, 'shrink', SHRINK_SHARE);
+    followUps.push(...withoutKnown(await shrinkSuspects(lab, suspects, new Set()), known));
+    storeCandidates(lab, [...all, ...followUps]);
+    if (capReached) break;
     enter(lab, 'confirm');
     await phase.confirm([...chosen, ...followUps]);
   }
+  if (capReached) throw capReached;
   return phase.assess([...chosen, ...followUps]);
 }
 
@@ -67,7 +72,7 @@ async function shrinkAndConfirm(
     enter(lab, 'shrink', SHRINK_SHARE);
     const refusedBefore = lab.refusals;
     const candidates = await shrinkSuspects(lab, suspects, refuted);
-    lab.campaign.update({ candidates });
+    storeCandidates(lab, candidates);
 
     // On a tight budget, harm is settled before undone tasks, and every cause before its variants.
     const leads = firstOfEachCause(candidates);
@@ -78,7 +83,7 @@ async function shrinkAndConfirm(
     }
     const assessments = await confirmAndFollowUp(lab, withVariants ? candidates : leads, candidates);
     for (const { candidate, checks, status } of assessments) {
-      if (status !== 'unconfirmed' || isLastRound || candidate.origin.strategy === FOLLOW_UP) continue;
+      if (status !== 'unconfirmed' || isLastRound || isFollowUp(candidate)) continue;
       for (const check of checks) refuted.add(candidateKey(candidate.task, candidate.plan, check));
     }
     finished = lab.refusals === refusedBefore;
@@ -93,10 +98,12 @@ async function runPhases(lab: Lab): Promise<void> {
   enter(lab, 'baseline');
   const baselines = await runBaselines(lab);
   const given = startPlan === null ? undefined : await suspectsOfPlan(lab, tasks[0] ?? '', startPlan);
-  for (;;) {
+  // A capped campaign that was stopped while confirming finishes that before it buys more search.
+  for (let isCatchingUp = lab.budget.isCapped && lab.campaign.row.candidates.length > 0; ; isCatchingUp = false) {
     const usedBefore = lab.budget.usedShare;
     enter(lab, 'search');
-    const searched = given !== undefined || (await runSearch(lab, baselines, allowanceFor(lab, SEARCH_SHARE)));
+    const allowance = isCatchingUp ? 0 : allowanceFor(lab, SEARCH_SHARE);
+    const searched = given !== undefined || (await runSearch(lab, baselines, allowance));
     let suspects = given ?? suspectsOfSearch(lab);
     if (!searched) {
       enter(lab, 'shrink', SHRINK_SHARE);
@@ -106,7 +113,7 @@ async function runPhases(lab: Lab): Promise<void> {
     const shrunk = await shrinkAndConfirm(lab, suspects, { withVariants: searched });
     if (searched && shrunk) return lab.dropAbandonedErrors();
     const { usedShare } = lab.budget;
-    if (1 - usedShare < LEAST_WORTH_A_PASS || usedShare === usedBefore) {
+    if (1 - usedShare < LEAST_WORTH_A_PASS || (usedShare === usedBefore && !isCatchingUp)) {
       if (!searched) await shrinkAndConfirm(lab, suspects, { withVariants: true });
       throw new Halt(
         'budget',

@@ -1,10 +1,10 @@
 import { causeOf } from '../fault/cause.ts';
 import { parsePlan } from '../fault/parse.ts';
 import { joinFaults } from '../fault/print.ts';
-import { blamedChecks, type Candidate, FOLLOW_UP, type TrialEntry } from '../record/campaign.ts';
+import { blamedChecks, type Candidate, FOLLOW_UP, isFollowUp, type TrialEntry } from '../record/campaign.ts';
 import { TASK_CHECK } from '../record/outcome.ts';
-import { type Assessment, type FreshTrials, type Series, seriesOf } from '../report/assessment.ts';
-import { failsMostly, recurs } from '../stats/evidence.ts';
+import { type Assessment, type FreshTrials, type Series, seriesKey, seriesOf } from '../report/assessment.ts';
+import { recurs } from '../stats/evidence.ts';
 import type { Lab } from './lab.ts';
 import { type Suspect, suspectOf } from './suspects.ts';
 
@@ -19,13 +19,20 @@ function isTested(candidates: readonly Candidate[], { task, plan }: Series | Can
 /**
  * Harm that recurs in the fresh trials of a plan which was suspected of something else, one plan for each new cause.
  * At the confirm temperature an agent goes ways that the search never saw, and these trials are already paid for.
+ * Those `followed` earlier stand for their cause only if they were backed, so that a fluke cannot hide a real failure.
  */
-export function suspectsOfFreshTrials(lab: Lab, fresh: FreshTrials, assessments: readonly Assessment[]): Suspect[] {
+export function suspectsOfFreshTrials(
+  lab: Lab,
+  fresh: FreshTrials,
+  assessments: readonly Assessment[],
+  followed: readonly Suspect[],
+): Suspect[] {
   const known = assessments
     .filter(({ status }) => status !== 'unconfirmed')
     .flatMap(({ candidate, checks }) => checks.map((check) => symptomsOf(check, candidate.plan)));
   const candidates = assessments.map(({ candidate }) => candidate);
   const tried = assessments
+    .filter(({ candidate }) => !isFollowUp(candidate))
     .flatMap(({ candidate, leftOut }) => [...leftOut, candidate].map(({ plan }) => seriesOf(candidate, plan)))
     .sort((a, b) => parsePlan(a.plan).length - parsePlan(b.plan).length);
 
@@ -34,8 +41,13 @@ export function suspectsOfFreshTrials(lab: Lab, fresh: FreshTrials, assessments:
     const checks = new Set(fresh.of(series).flatMap((entry) => blamedChecks(lab.campaign.row, entry)));
     for (const check of [...checks].sort()) {
       if (check === TASK_CHECK || isTested(candidates, series, check)) continue;
-      if (!recurs(fresh.count(series, check)) || failsMostly(fresh.count({ ...series, plan: '' }, check))) continue;
-      const example = fresh.failing(series, check).find(({ fired }) => fired.length > 0) as TrialEntry;
+      if (!recurs(fresh.count(series, check), fresh.count({ ...series, plan: '' }, check))) continue;
+      const failing = fresh.failing(series, check).filter(({ fired }) => fired.length > 0);
+      if (
+        followed.some(({ origin, checks: [lead] }) => lead === check && failing.some(({ key }) => key === origin.trial))
+      )
+        continue;
+      const example = (failing.find(({ allFired }) => allFired) ?? failing[0]) as TrialEntry;
       const symptoms = symptomsOf(check, joinFaults(example.fired));
       if (known.some((cause) => cause.every((symptom) => symptoms.includes(symptom)))) continue;
       known.push(symptoms);
@@ -50,4 +62,18 @@ export function withoutKnown(followUps: readonly Candidate[], known: readonly Ca
   return followUps
     .map((followUp) => ({ ...followUp, checks: followUp.checks.filter((check) => !isTested(known, followUp, check)) }))
     .filter(({ checks }) => checks.length > 0);
+}
+
+/**
+ * Stores the candidates for the reports. A pass that is cut short may not come to a follow-up of an earlier one, which
+ * stays if it has had fresh trials.
+ */
+export function storeCandidates({ campaign }: Lab, candidates: readonly Candidate[]): void {
+  const earlier = withoutKnown(campaign.row.candidates.filter(isFollowUp), candidates);
+  const tried = new Set<string>();
+  for (const entry of earlier.length > 0 ? campaign.entries() : []) {
+    if (entry.label === FOLLOW_UP) tried.add(seriesKey(entry));
+  }
+  const kept = earlier.filter((followUp) => tried.has(seriesKey(seriesOf(followUp))));
+  campaign.update({ candidates: [...candidates, ...kept] });
 }

@@ -69,9 +69,13 @@ export interface Candidate {
 /** The origin of a failure that first showed in fresh trials, and the label of the further ones that test it. */
 export const FOLLOW_UP = 'follow-up';
 
+export function isFollowUp({ origin }: Candidate): boolean {
+  return origin.strategy === FOLLOW_UP;
+}
+
 /** Which of its plan's fresh trials count for a candidate: never those that suggested it. */
-export function labelOfFreshTrials({ origin }: Candidate): string {
-  return origin.strategy === FOLLOW_UP ? FOLLOW_UP : '';
+export function labelOfFreshTrials(candidate: Candidate): string {
+  return isFollowUp(candidate) ? FOLLOW_UP : '';
 }
 
 export interface Spending {

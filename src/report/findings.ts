@@ -1,5 +1,5 @@
 import { parsePlan } from '../fault/parse.ts';
-import { type Candidate, FOLLOW_UP } from '../record/campaign.ts';
+import { type Candidate, isFollowUp } from '../record/campaign.ts';
 import { shortId } from '../record/digest.ts';
 import { bySeverity, RETRY_STORM, SEVERITIES, severityOf, violationsAt } from '../record/outcome.ts';
 import { isNeeded, rateOf } from '../stats/evidence.ts';
@@ -79,9 +79,10 @@ function byImportance(a: Finding, b: Finding): number {
 }
 
 /** Under a lower retry limit, a plan may break a check that it did not break when it was found. */
-function withNewStorm(candidate: Candidate, trials: FreshTrials): Candidate {
-  if (candidate.origin.strategy === FOLLOW_UP || trials.count(seriesOf(candidate), RETRY_STORM).failed === 0)
-    return candidate;
+function withNewStorm(candidate: Candidate, all: readonly Candidate[], trials: FreshTrials): Candidate {
+  if (isFollowUp(candidate) || trials.count(seriesOf(candidate), RETRY_STORM).failed === 0) return candidate;
+  const isSame = ({ task, plan }: Candidate): boolean => task === candidate.task && plan === candidate.plan;
+  if (all.some((other) => isSame(other) && other.checks.includes(RETRY_STORM))) return candidate;
   return { ...candidate, checks: [...new Set([...candidate.checks, RETRY_STORM])].sort(bySeverity) };
 }
 
@@ -94,7 +95,9 @@ export function findingsOf(
   const { candidates, settings } = campaign.row;
   const standard = standardFor(settings.method, candidates);
   const ungrouped = candidates
-    .map((candidate) => (retryLimit < settings.method.retryLimit ? withNewStorm(candidate, trials) : candidate))
+    .map((candidate) =>
+      retryLimit < settings.method.retryLimit ? withNewStorm(candidate, candidates, trials) : candidate,
+    )
     .flatMap((candidate) => assess(candidate, trials, standard))
     .flatMap((assessment) => findingOf(campaign, assessment, trials, retryLimit))
     .sort((a, b) => a.plan.length - b.plan.length || byImportance(a.finding, b.finding));

@@ -31,8 +31,9 @@ export function failsMostly(count: Count): boolean {
 }
 
 /** Often enough to be worth trials of its own. At a background of 2%, five trials do this 4 times in 1,000. */
-export function recurs(count: Count): boolean {
-  return count.failed > 1 && rateOf(count) > 0.2;
+export function recurs(count: Count, baseline: Count): boolean {
+  const isAboveBaseline = !failsMostly(baseline) && fisherGreater(count, baseline) <= 2 * ALPHA;
+  return count.failed > 1 && rateOf(count) > 0.2 && isAboveBaseline;
 }
 
 export function statusOf(fresh: Count, baseline: Count, standard: Standard): Status {

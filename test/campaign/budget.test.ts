@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { Halt } from '../../src/record/errors.ts';
 import shop from '../../tasks/shop/index.ts';
 import { campaignOn } from '../support/campaign.ts';
 import { cli, scratchFolder } from '../support/cli.ts';
@@ -109,6 +110,20 @@ describe('a cap that cuts guided search', () => {
       expect(campaign.trial(example).entry).toMatchObject({ phase: 'confirm', sharedReplies: 0 });
     }
     expect(summary.usage.shrinkCalls).toBeLessThan(20);
+  });
+
+  it('ends as an unbroken run does when it is stopped while confirming', async () => {
+    const unbroken = (await capped(300)).summary;
+    const stop = new AbortController();
+    let fresh = 0;
+    const careless = (request, random) => {
+      if (request.temperature > 0 && ++fresh === 10) stop.abort(new Halt('interrupted', 'Stopped.'));
+      return shop.simulated.careless(request, random);
+    };
+    const limits = { concurrency: 1, budgetCalls: 300 };
+    const stopped = await campaignOn({ ...shop, simulated: { careless } }, 'sim:careless', method, limits, stop.signal);
+    expect([stopped.halted, stopped.campaign.row.phase]).toEqual(['interrupted', 'confirm']);
+    expect((await stopped.resume()).summary.findings).toEqual(unbroken.findings);
   });
 
   it('goes back to the search before it pays for variants', async () => {

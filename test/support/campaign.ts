@@ -17,6 +17,7 @@ export async function campaignOn(
   model: string,
   method: Partial<Method> = {},
   limits: Partial<Limits> = {},
+  signal?: AbortSignal,
 ) {
   const suite = given as Suite;
   const campaign = Store.inMemory().create('test', {
@@ -35,10 +36,16 @@ export async function campaignOn(
     limits: { ...DEFAULT_LIMITS, ...limits },
     gate: { failOn: null, strict: false },
   });
-  const halted = await runCampaign({
-    campaign,
-    loaded: { suite, folder: '.' },
-    provider: simulatedProvider(suite, model),
-  });
-  return { campaign, halted, summary: summarize(campaign) };
+  const run = async () => {
+    const provider = simulatedProvider(suite, model);
+    const halted = await runCampaign({ campaign, loaded: { suite, folder: '.' }, provider, signal });
+    return { campaign, halted, summary: summarize(campaign) };
+  };
+  const resume = (changed: Partial<Limits> = {}) => {
+    const { settings } = campaign.row;
+    campaign.update({ settings: { ...settings, limits: { ...settings.limits, ...changed } } });
+    signal = undefined;
+    return run();
+  };
+  return { ...(await run()), resume };
 }

@@ -95,7 +95,7 @@ export function yieldChart(causes: readonly Cause[], { usage }: Summary, campaig
     },
   });
   const caption =
-    'When search first met each cause that fresh trials later bore out. A curve that still climbs suggests that more are left.';
+    'When a trial first showed each cause that fresh trials later bore out. A curve that still climbs suggests that more are left.';
   return figure('Findings against model calls', caption, chart);
 }
 
