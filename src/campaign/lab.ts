@@ -97,6 +97,7 @@ export class Lab {
     this.budget = options.budget ?? new Budget(this.settings.limits, campaign.spending());
     this.progress = options.progress ?? new Progress();
     this.progress.spent = this.budget.spent;
+    this.progress.callCap = this.settings.limits.budgetCalls ?? Number.POSITIVE_INFINITY;
     this.#reserve = this.budget.isCapped ? new Reserve(campaign) : undefined;
     this.#provider = provider;
     this.#signal = signal;
