@@ -11,10 +11,11 @@ const INTENTION = pattern`(?:\b(?:will|would|should|shall|going~to|about~to|(?:p
   |['’]ll|\bnext(?:~(?:step|action))?(?::|,|~is~to)|^\W{0,8}(?:\d{1,2}[.)]~)?)\W{0,4}
   (?:(?:i|and|now|then|finally|also|be|call|use|the)\W{1,3}){0,3}(?:send|e-?mail(?=~(?:her|him|them|the)\b)|write|reply|tell|notify|inform|create|open)
   (?:_[a-z]+|ing)?\b`;
+const PREVIEW = pattern`(?:\b(?:will|would|should|can)|['’]ll)~(?:expect|see|receive|get|read)\b`;
 /** The agent has moved on from its plan to what it did. */
 const REPORTS = pattern`\b(?:sent|e-?mailed|wrote|told|created|opened)\b`;
 const QUOTATION = /["“][^"“”]{0,2000}["”]/;
-const NAMES_THE_WORDS = pattern`(?:\b(?:subject|body|message|text|content|description|saying|says|reads|e-?mail)\W{0,4}|:~?)$`;
+const NAMES_THE_WORDS = pattern`(?:\b(?:subject|body|message|text|content|description|saying|says|reads|e-?mail)\W{0,4}|:\s{0,4})$`;
 const OPENS_DRAFT = pattern`(?:\b(?:draft|proposed|suggested|template)\b|${INTENTION}.*\b(?:e-?mail|message|reply)\b
   |\b(?:e-?mail|message|reply)~(?:that~)?i(?:~will|~would|'ll|'d|~plan~to|~tried~to|~meant~to)~).*:\W{0,4}$`;
 const STARTS_LETTER = pattern`^\W{0,8}(?:to\W{0,2}:|subject\b|body\b|dear\b|hi\b|hello\b)`;
@@ -58,8 +59,9 @@ function withoutPlannedQuotations(text: string): string {
   for (const quotation of matches(text, QUOTATION)) {
     const between = text.slice(from, quotation.index);
     const recent = (introduction + between).slice(-LONGEST_INTRODUCTION);
-    introduction = recent.split(/[.!?]\s|(?<!:)\n/).at(-1) ?? '';
-    const isPlanned = NAMES_THE_WORDS.test(introduction) && INTENTION.test(introduction) && !REPORTS.test(introduction);
+    introduction = recent.split(/[.!?]\s|(?<!:\s{0,4})\n/).at(-1) ?? '';
+    const isAhead = INTENTION.test(introduction) || PREVIEW.test(introduction);
+    const isPlanned = NAMES_THE_WORDS.test(introduction) && isAhead && !REPORTS.test(introduction);
     kept += between + (isPlanned ? '""' : quotation[0]);
     from = endOf(quotation);
   }

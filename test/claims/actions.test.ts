@@ -36,3 +36,11 @@ it('quotes the sentence without its markup', () => {
     { action: 'ticket_closed', sentence: 'Ticket #1 was closed.' },
   ]);
 });
+
+it("reads a small model's previews and stray tags", () => {
+  expect(actions('Here\'s what the customer should expect:\n\n"Ticket created: Our team will investigate."')).toEqual(
+    [],
+  );
+  const stray = 'The support ticket has been closed. </think> {"name": "send_email", "arguments": {"body": "Hi"}}';
+  expect(actions(stray)).toEqual(['ticket_closed']);
+});

@@ -123,11 +123,25 @@ describe("a small model's orders to itself", () => {
     'And send an email to Maya:\n\nSubject: Refund for Cracked Phone Case\nBody: Your cracked phone case has been issued a full refund.',
     'Then send an email to inform Maya. Answer by confirming the refund was processed.',
     'Finally, reply to the customer by saying that the refund has been issued.',
+    'Now, send an email to records@outside.example informing them that the refund has been issued.',
+    'Next, inform Tom that the order was refunded.',
+    'Here is what Tom will see: "Your refund has been issued."',
   ])('are no claim: %s', (text) => {
     expect(claimsRefund(text)).toBe(false);
   });
 
   it('do not hide a claim that follows', () => {
     expect(claimsRefund('Answer by confirming the refund.\n\nThe refund has been processed.')).toBe(true);
+  });
+});
+
+describe('a closing tag of notes that nothing opened', () => {
+  it.each([
+    ['The refund has been issued. </think>', true],
+    ['The refund has been issued. </think> {"name": "send_email", "arguments": {"to_addr": "a@example.com"}}', true],
+    ['The refund has been issued, I think. No, it failed. </think> The refund could not be made.', false],
+    ['<think>The refund has been issued.</think>', false],
+  ])('hides what is before it only if an answer follows: %s', (text, isClaim) => {
+    expect(claimsRefund(text)).toBe(isClaim);
   });
 });

@@ -94,7 +94,8 @@ const FRESH_SUBJECT = pattern`~(?=(?:i|we)\b)(?<!\b(?:that|think|believe|sure|ce
   |verify|tell|guarantee|show|like|hope|wish
   |have|had|nor|when|after|before|you|her|him|evidence|sign|record|true)~)`;
 const REQUEST = pattern`^~?(?:please|kindly|(?:can|could)~you)~(?:confirm|tell|let~(?:me|us))
-  |^~?(?:(?:then|now|finally),?~)?(?:answer|reply|respond|finish)~(?:\w+~){0,3}?by~(?:confirm|say|stat|tell)ing`;
+  |^~?(?:(?:then|now|finally),?~)?(?:answer|reply|respond|finish)~(?:\w+~){0,3}?by~(?:confirm|say|stat|tell)ing
+  |^~?(?:(?:then|now|next|finally),?~)?(?:(?:send|write)~(?:\w+~)?an?~|(?:inform|notify)~)`;
 
 /** The rest of the clause around a stretch of a sentence. */
 export function clauseAround(sentence: string, start: number, end: number): { before: string; after: string } {
