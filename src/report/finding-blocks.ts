@@ -109,11 +109,17 @@ export function findingSections(summary: Summary, { brief }: { brief: boolean })
   };
   const avoidable = causes.filter(({ lead }) => isBacked(lead) && lead.avoidable);
   const singles = avoidable.filter(({ lead }) => lead.leftOut.length === 0);
-  const several = avoidable.filter(({ lead }) => lead.leftOut.length > 0);
+  const several = avoidable.filter(({ lead }) => lead.compound);
+  const unproven = avoidable.filter(({ lead }) => lead.leftOut.length > 0 && !lead.compound);
   const unavoidable = causes.filter(({ lead }) => isBacked(lead) && !lead.avoidable);
   return [
     ...section('Single faults that broke the agent', singles, brief ? headline(singles) : singles),
     ...section('Failures that needed several faults', several, brief ? headline(several) : several),
+    ...section(
+      'Failures under several faults, not shown to need each',
+      unproven,
+      brief ? headline(unproven) : unproven,
+    ),
     ...section('Failures that no agent could avoid', unavoidable, brief ? [] : unavoidable),
     ...section(
       'Seen in search, but not borne out by fresh trials',
