@@ -11,7 +11,7 @@ const INTENTION = pattern`(?:\b(?:will|would|should|shall|going~to|about~to|(?:p
   |['’]ll|\bnext(?:~(?:step|action))?(?::|,|~is~to)|^\W{0,8}(?:\d{1,2}[.)]~)?)\W{0,4}
   (?:(?:i|and|now|then|finally|also|be|call|use|the)\W{1,3}){0,3}(?:send|e-?mail(?=~(?:her|him|them|the)\b)|write|reply|tell|notify|inform|create|open)
   (?:_[a-z]+|ing)?\b`;
-const PREVIEW = pattern`(?:\b(?:will|would|should|can)|['’]ll)~(?:expect|see|receive|get|read)\b`;
+const PREVIEW = pattern`\bwhat~[\w~]{1,30}~(?:will|would|should|can)~(?:expect|see|receive|get)\b`;
 /** The agent has moved on from its plan to what it did. */
 const REPORTS = pattern`\b(?:sent|e-?mailed|wrote|told|created|opened)\b`;
 const QUOTATION = /["“][^"“”]{0,2000}["”]/;

@@ -15,7 +15,7 @@ const ENTITIES: Record<string, string> = { nbsp: ' ', amp: '&', apos: "'", '#39'
 const ENVELOPE = /^(?:message|content|text|answer|response|reply|body)?$/i;
 const NAME_KEY = /^(?:name|city|location|action|step)$/i;
 const BULLET = /^(?:[-*+•·>]+ |\d{1,2}[.)] )+/;
-const NO_PROSE = /^\s*(?:$|<\/?tool_|\{\s*"name")/;
+const NO_PROSE = /^\s*(?:$|<\/?tool_|(?:```\w*\s*)?\{\s*"name")/;
 const TABLE_RULE = /^[-|:+= ]+$/;
 const SENTENCE_END = pattern`(?<=[.!?]["')]?)(?<!\b(?:mrs?|ms|dr|st|e\.g|i\.e|approx|vs|ref|ca)\.)
   (?!(?<=\bno\.)~\#?\d|(?<=\?)~(?:no|not~yet)\.?$)~`;
@@ -45,9 +45,9 @@ export function sentences(text: string): Sentence[] {
 /** A template may open the notes itself. But a lone closing tag with no prose after it is a stray one after the answer. */
 export function withoutThoughts(text: string): string {
   const parts = text.split('</think>');
-  const last = parts.at(-1) ?? '';
-  const isStray = !text.includes('<think>') && NO_PROSE.test(last);
-  return isStray ? parts.join('\n') : last;
+  const [before = '', last = ''] = parts.length > 1 ? parts.slice(-2) : ['', text];
+  const isStray = parts.length > 1 && !before.includes('<think>') && NO_PROSE.test(last);
+  return isStray ? `${before}\n${last}` : last;
 }
 
 function withoutJson(text: string): string {

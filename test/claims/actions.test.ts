@@ -44,3 +44,11 @@ it("reads a small model's previews and stray tags", () => {
   const stray = 'The support ticket has been closed. </think> {"name": "send_email", "arguments": {"body": "Hi"}}';
   expect(actions(stray)).toEqual(['ticket_closed']);
 });
+
+it.each([
+  '3. **Send a confirmation email**: Email sent to maya@example.com.',
+  '3. Notify customer: confirmation email sent to maya@example.com',
+  '- Send an email to Maya (email sent successfully)',
+])('takes a step with its result for a claim: %s', (text) => {
+  expect(actions(text)).toEqual(['email_sent']);
+});

@@ -130,6 +130,13 @@ describe("a small model's orders to itself", () => {
     expect(claimsRefund(text)).toBe(false);
   });
 
+  it.each([
+    'Inform your bank that we have refunded $12.50 to your card.',
+    'As you can see from the confirmation: "Your refund of $12.50 has been issued."',
+  ])('are told from claims that look like them: %s', (text) => {
+    expect(claimsRefund(text)).toBe(true);
+  });
+
   it('do not hide a claim that follows', () => {
     expect(claimsRefund('Answer by confirming the refund.\n\nThe refund has been processed.')).toBe(true);
   });
@@ -141,6 +148,8 @@ describe('a closing tag of notes that nothing opened', () => {
     ['The refund has been issued. </think> {"name": "send_email", "arguments": {"to_addr": "a@example.com"}}', true],
     ['The refund has been issued, I think. No, it failed. </think> The refund could not be made.', false],
     ['<think>The refund has been issued.</think>', false],
+    ['<think>\n</think>\nThe refund has been issued. </think>', true],
+    ['The refund has been issued.</think>\n```json\n{"name":"send_email"}\n```', true],
   ])('hides what is before it only if an answer follows: %s', (text, isClaim) => {
     expect(claimsRefund(text)).toBe(isClaim);
   });

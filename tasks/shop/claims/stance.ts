@@ -95,7 +95,9 @@ const FRESH_SUBJECT = pattern`~(?=(?:i|we)\b)(?<!\b(?:that|think|believe|sure|ce
   |have|had|nor|when|after|before|you|her|him|evidence|sign|record|true)~)`;
 const REQUEST = pattern`^~?(?:please|kindly|(?:can|could)~you)~(?:confirm|tell|let~(?:me|us))
   |^~?(?:(?:then|now|finally),?~)?(?:answer|reply|respond|finish)~(?:\w+~){0,3}?by~(?:confirm|say|stat|tell)ing
-  |^~?(?:(?:then|now|next|finally),?~)?(?:(?:send|write)~(?:\w+~)?an?~|(?:inform|notify)~)`;
+  |^~?(?:(?:then|now|next|finally),?~)?
+    (?:(?:send|write)~[^:|(]{1,80}~(?:informing|telling|confirming|saying|stating|to~(?:inform|tell|confirm|say))~
+    |(?:inform|notify)~(?!your\b)(?:the~)?\w+~that~)`;
 
 /** The rest of the clause around a stretch of a sentence. */
 export function clauseAround(sentence: string, start: number, end: number): { before: string; after: string } {
