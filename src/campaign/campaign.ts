@@ -5,11 +5,12 @@ import type { Phase } from '../record/trial.ts';
 import type { Assessment } from '../report/assessment.ts';
 import { runBaselines } from './baseline-phase.ts';
 import { ConfirmPhase, firstOfEachCause } from './confirm-phase.ts';
-import { storeCandidates, suspectsOfFreshTrials, withoutKnown } from './follow-ups.ts';
+import { suspectsOfFreshTrials, withoutKnown } from './follow-ups.ts';
 import { Lab, type LabOptions } from './lab.ts';
 import { runSearch } from './search-phase.ts';
 import { candidateKey, shrinkSuspects } from './shrink-phase.ts';
 import { splitSuspects } from './splitting.ts';
+import { Standings } from './standings.ts';
 import { type Suspect, suspectsOfPlan, suspectsOfSearch } from './suspects.ts';
 
 // The parts of what is left of a budget that search and then shrinking may use, what they keep back included.
@@ -32,6 +33,7 @@ function enter(lab: Lab, phase: Phase, share?: number): void {
 /** Confirms some of the candidates, and then any other harm that their fresh trials showed. */
 async function confirmAndFollowUp(
   lab: Lab,
+  standings: Standings,
   chosen: readonly Candidate[],
   all: readonly Candidate[],
 ): Promise<Assessment[]> {
@@ -51,7 +53,7 @@ async function confirmAndFollowUp(
     followed.push(...suspects);
     enter(lab, 'shrink', SHRINK_SHARE);
     followUps.push(...withoutKnown(await shrinkSuspects(lab, suspects, new Set()), known));
-    storeCandidates(lab, [...all, ...followUps]);
+    standings.update([...all, ...followUps]);
     if (capReached) break;
     enter(lab, 'confirm');
     await phase.confirm([...chosen, ...followUps]);
@@ -63,6 +65,7 @@ async function confirmAndFollowUp(
 /** False when the budget left a plan unshrunk. */
 async function shrinkAndConfirm(
   lab: Lab,
+  standings: Standings,
   suspects: readonly Suspect[],
   { withVariants }: { withVariants: boolean },
 ): Promise<boolean> {
@@ -72,16 +75,16 @@ async function shrinkAndConfirm(
     enter(lab, 'shrink', SHRINK_SHARE);
     const refusedBefore = lab.refusals;
     const candidates = await shrinkSuspects(lab, suspects, refuted);
-    storeCandidates(lab, candidates);
+    standings.update(candidates);
 
     // On a tight budget, harm is settled before undone tasks, and every cause before its variants.
     const leads = firstOfEachCause(candidates);
     if (lab.refusals > 0) {
       const harmful = leads.filter(({ checks }) => checks[0] !== TASK_CHECK);
-      if (harmful.length > 0) await confirmAndFollowUp(lab, harmful, candidates);
-      if (withVariants) await confirmAndFollowUp(lab, leads, candidates);
+      if (harmful.length > 0) await confirmAndFollowUp(lab, standings, harmful, candidates);
+      if (withVariants) await confirmAndFollowUp(lab, standings, leads, candidates);
     }
-    const assessments = await confirmAndFollowUp(lab, withVariants ? candidates : leads, candidates);
+    const assessments = await confirmAndFollowUp(lab, standings, withVariants ? candidates : leads, candidates);
     for (const { candidate, checks, status } of assessments) {
       if (status !== 'unconfirmed' || isLastRound || isFollowUp(candidate)) continue;
       for (const check of checks) refuted.add(candidateKey(candidate.task, candidate.plan, check));
@@ -98,6 +101,7 @@ async function runPhases(lab: Lab): Promise<void> {
   enter(lab, 'baseline');
   const baselines = await runBaselines(lab);
   const given = startPlan === null ? undefined : await suspectsOfPlan(lab, tasks[0] ?? '', startPlan);
+  const standings = new Standings(lab.campaign);
   // A capped campaign that was stopped while confirming finishes that before it buys more search.
   for (let isCatchingUp = lab.budget.isCapped && lab.campaign.row.candidates.length > 0; ; isCatchingUp = false) {
     const usedBefore = lab.budget.usedShare;
@@ -110,14 +114,17 @@ async function runPhases(lab: Lab): Promise<void> {
       suspects = [...(await splitSuspects(lab, baselines, suspects)), ...suspects];
     }
     // While there is more to search, a new cause is worth more than a variant of a known one.
-    const shrunk = await shrinkAndConfirm(lab, suspects, { withVariants: searched });
-    if (searched && shrunk) return lab.dropAbandonedErrors();
+    const shrunk = await shrinkAndConfirm(lab, standings, suspects, { withVariants: searched });
+    if (searched && shrunk) {
+      standings.complete();
+      return lab.dropAbandonedErrors();
+    }
     const { usedShare } = lab.budget;
     if (1 - usedShare < LEAST_WORTH_A_PASS || (usedShare === usedBefore && !isCatchingUp)) {
-      if (!searched) await shrinkAndConfirm(lab, suspects, { withVariants: true });
+      if (!searched) await shrinkAndConfirm(lab, standings, suspects, { withVariants: true });
       throw new Halt(
         'budget',
-        'The budget ended the search early, with enough kept back to confirm what it had found.',
+        'The budget ended the search early, with enough kept back to confirm what it had found. To search on, a tenth of the cap must be free.',
       );
     }
   }

@@ -3,7 +3,7 @@ import { parsePlan } from '../fault/parse.ts';
 import { joinFaults } from '../fault/print.ts';
 import { blamedChecks, type Candidate, FOLLOW_UP, isFollowUp, type TrialEntry } from '../record/campaign.ts';
 import { TASK_CHECK } from '../record/outcome.ts';
-import { type Assessment, type FreshTrials, type Series, seriesKey, seriesOf } from '../report/assessment.ts';
+import { type Assessment, type FreshTrials, type Series, seriesOf } from '../report/assessment.ts';
 import { recurs } from '../stats/evidence.ts';
 import type { Lab } from './lab.ts';
 import { type Suspect, suspectOf } from './suspects.ts';
@@ -57,23 +57,9 @@ export function suspectsOfFreshTrials(
   return suspects;
 }
 
-/** A follow-up may shrink to a plan that is being tested for that check already. */
-export function withoutKnown(followUps: readonly Candidate[], known: readonly Candidate[]): Candidate[] {
-  return followUps
-    .map((followUp) => ({ ...followUp, checks: followUp.checks.filter((check) => !isTested(known, followUp, check)) }))
+/** Without the checks that a known candidate tests on the same plan. A follow-up may shrink to such a plan. */
+export function withoutKnown(candidates: readonly Candidate[], known: readonly Candidate[]): Candidate[] {
+  return candidates
+    .map((one) => ({ ...one, checks: one.checks.filter((check) => !isTested(known, one, check)) }))
     .filter(({ checks }) => checks.length > 0);
-}
-
-/**
- * Stores the candidates for the reports. A pass that is cut short may not come to a follow-up of an earlier one, which
- * stays if it has had fresh trials.
- */
-export function storeCandidates({ campaign }: Lab, candidates: readonly Candidate[]): void {
-  const earlier = withoutKnown(campaign.row.candidates.filter(isFollowUp), candidates);
-  const tried = new Set<string>();
-  for (const entry of earlier.length > 0 ? campaign.entries() : []) {
-    if (entry.label === FOLLOW_UP) tried.add(seriesKey(entry));
-  }
-  const kept = earlier.filter((followUp) => tried.has(seriesKey(seriesOf(followUp))));
-  campaign.update({ candidates: [...candidates, ...kept] });
 }

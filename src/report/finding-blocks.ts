@@ -122,7 +122,7 @@ export function findingSections(summary: Summary, { brief }: { brief: boolean })
     ),
     ...section('Failures that no agent could avoid', unavoidable, brief ? [] : unavoidable),
     ...section(
-      'Seen in search, but not borne out by fresh trials',
+      'Suspected, but not confirmed',
       causes.filter(({ lead }) => !isBacked(lead)),
       [],
     ),

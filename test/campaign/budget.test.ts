@@ -126,6 +126,19 @@ describe('a cap that cuts guided search', () => {
     expect((await stopped.resume()).summary.findings).toEqual(unbroken.findings);
   });
 
+  it('keeps what it has confirmed while the cap is raised', async () => {
+    const one = { ...method, tasks: ['small_refund'] };
+    const { resume } = await campaignOn(shop, 'sim:careless', one, { concurrency: 1, budgetCalls: 150 });
+    let confirmed = [];
+    for (const budgetCalls of [200, 210, 300, 400]) {
+      const { findings } = (await resume({ budgetCalls })).summary;
+      const now = findings.filter(({ status }) => status === 'confirmed').map(({ plan }) => plan);
+      expect(now).toEqual(expect.arrayContaining(confirmed));
+      confirmed = now;
+    }
+    expect(confirmed.length).toBeGreaterThan(3);
+  });
+
   it('goes back to the search before it pays for variants', async () => {
     const { findings, usage } = (await capped(300)).summary;
     const causes = new Set(findings.filter(({ status }) => status === 'confirmed').map(({ group }) => group));

@@ -110,8 +110,8 @@ export function findingsSection(causes: readonly Cause[], summary: Summary, camp
       backed.filter(({ lead }) => !lead.avoidable),
     )}
     ${folded(
-      'Seen in search, but not borne out',
-      'Fresh trials of these plans did not fail often enough to blame the faults.',
+      'Suspected, but not confirmed',
+      'These plans have had too few fresh trials, or failed too few of them, to blame the faults.',
       causes.filter(({ lead }) => !isBacked(lead)),
     )}
   </section>`;
