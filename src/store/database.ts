@@ -97,6 +97,9 @@ export function openDatabase(path: string, { create }: { create: boolean }): Dat
   } catch (error) {
     sqlite?.close();
     if (error instanceof UsageError) throw error;
+    if (/NODE_MODULE_VERSION|Could not locate the bindings file/.test(messageOf(error))) {
+      throw new UsageError(`SQLite is not built for Node ${process.version}. Run \`npm rebuild better-sqlite3\`.`);
+    }
     throw new UsageError(
       `${path} cannot be opened as a faultsieve store: ${messageOf(error)}. Name another file with --db.`,
     );
