@@ -63,12 +63,23 @@ export class Ledger implements ReplySource {
   /** Replies that arrive in one turn of the event loop share a commit. No trial sees its reply before that. */
   #save(reply: PaidReply): Promise<void> {
     if (this.#unsaved.push(reply) === 1) {
-      this.#saved = endOfTurn().then(() => this.#campaign.saveReplies(this.#unsaved.splice(0)));
+      this.#saved = endOfTurn().then(() => this.#commit());
     }
     return this.#saved;
   }
 
+  #commit(): void {
+    try {
+      this.#campaign.saveReplies(this.#unsaved.splice(0));
+    } catch (error) {
+      // Known before the replies' slots go to other requests.
+      if (endsCommand(error)) this.#failure ??= error;
+      throw error;
+    }
+  }
+
   async #buy(question: Question): Promise<Paid> {
+    const { key, seed, trial, phase } = question;
     let admitted = false;
     let reply: ModelReply | undefined;
     const admit = (): void => {
@@ -76,13 +87,14 @@ export class Ledger implements ReplySource {
       this.#budget.admit();
       admitted = true;
     };
+    const keep = (paid: ModelReply): Promise<void> => {
+      reply = { ...paid, body: hide(paid.body, question.placeholders) };
+      return this.#save({ ...reply, key, trial, phase });
+    };
     try {
-      reply = await this.#provider.send(question.request, { seed: question.seed, admit, signal: this.#signal });
-      const body = hide(reply.body, question.placeholders);
-      const { key, trial, phase } = question;
-      await this.#save({ key, trial, phase, body, tokens: reply.tokens });
+      await this.#provider.send(question.request, { seed, admit, keep, signal: this.#signal });
       this.#campaign.addNotes(this.#provider.notes);
-      return { body, trial };
+      return { body: (reply as ModelReply).body, trial };
     } catch (error) {
       if (endsCommand(error)) this.#failure ??= error;
       throw error;

@@ -34,7 +34,8 @@ class EndpointProvider implements Provider {
     return this.#adjustments.notes;
   }
 
-  async send(request: ModelRequest, { admit, signal }: Sending): Promise<ModelReply> {
+  async send(request: ModelRequest, sending: Sending): Promise<ModelReply> {
+    const { signal } = sending;
     // Not in the constructor: an agent with a model of its own never comes here, and needs no key.
     if (!this.#keyChecked) checkKey(this.#endpoint);
     this.#keyChecked = true;
@@ -45,7 +46,7 @@ class EndpointProvider implements Provider {
     signal?.addEventListener('abort', abort);
     this.#waiting.add(own);
     try {
-      return await this.#persist(request, admit, own);
+      return await this.#persist(request, sending, own);
     } catch (error) {
       own.signal.throwIfAborted();
       throw error;
@@ -55,11 +56,13 @@ class EndpointProvider implements Provider {
     }
   }
 
-  async #persist(request: ModelRequest, admit: () => void, own: AbortController): Promise<ModelReply> {
+  async #persist(request: ModelRequest, { admit, keep }: Sending, own: AbortController): Promise<ModelReply> {
     for (let attempts = 1; ; attempts++) {
-      const next = await this.#pacer.run(() => {
+      const next = await this.#pacer.run(async () => {
         if (attempts === 1) admit();
-        return this.#attempt(request, attempts, own);
+        const result = await this.#attempt(request, attempts, own);
+        if (typeof result !== 'number') await keep?.(result);
+        return result;
       }, own.signal);
       if (typeof next !== 'number') return next;
       this.#waiting.add(own);

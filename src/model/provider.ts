@@ -5,6 +5,8 @@ export interface Sending {
   seed: string;
   /** Called once, just before the first attempt goes out. What it throws ends the request unsent. */
   admit(): void;
+  /** Awaited while the request still counts as in flight, so that a crash loses no more replies than there are slots. */
+  keep?(reply: ModelReply): Promise<void>;
   signal?: AbortSignal | undefined;
 }
 

@@ -41,7 +41,7 @@ export function simulatedProvider(suite: Suite, name: string): Provider {
   const model = modelNamed(suite, name);
   return {
     notes: [],
-    async send({ api, body }, { seed, admit, signal }) {
+    async send({ api, body }, { seed, admit, keep, signal }) {
       if (api !== 'chat') throw new UsageError(`The simulated model ${name} speaks chat completions only.`);
       // Otherwise a whole campaign would run without ever letting Ctrl-C or a timer in.
       await nextTurnOfLoop();
@@ -67,7 +67,9 @@ export function simulatedProvider(suite: Suite, name: string): Provider {
           total_tokens: tokens.input + tokens.output,
         },
       };
-      return { body: completion, tokens };
+      const reply = { body: completion, tokens };
+      await keep?.(reply);
+      return reply;
     },
   };
 }

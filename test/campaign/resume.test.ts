@@ -50,8 +50,7 @@ describe('a broken campaign resumes to the results of an unbroken one', () => {
     expect(failed.code).toBe(2);
     expect(failed.stderr).toMatch(/faultsieve resume broken[\s\S]*Cannot write to the store.*free some space/);
     expect(server.requests).toBeGreaterThan(calls);
-    // The reply that could not be stored had already given its slot to another request.
-    await expectSameOnResume(CONCURRENCY + 1);
+    await expectSameOnResume(CONCURRENCY);
   });
 });
 
