@@ -8,7 +8,7 @@ import { startModelServer } from '../test/support/model-server.ts';
 import { campaign, FOLDER, type Measured, median, node, sizeArgument, verdict } from './campaign/rig.ts';
 
 const plans = sizeArgument('plans', 1000);
-const rounds = sizeArgument('rounds', 5, 1);
+const rounds = sizeArgument('rounds', 15, 1);
 const BARE_LOOP = fileURLToPath(new URL('campaign/bare-loop.mjs', import.meta.url));
 
 // The model answers from memory after a first, unmeasured run. A slower one would hide the overhead.
