@@ -35,6 +35,8 @@ export function suspectsOfFreshTrials(
     .filter(({ candidate }) => !isFollowUp(candidate))
     .flatMap(({ candidate, leftOut }) => [...leftOut, candidate].map(({ plan }) => seriesOf(candidate, plan)))
     .sort((a, b) => parsePlan(a.plan).length - parsePlan(b.plan).length);
+  const wasFollowed = ({ key }: TrialEntry, check: string): boolean =>
+    followed.some(({ origin, checks }) => origin.trial === key && checks[0] === check);
 
   const suspects: Suspect[] = [];
   for (const series of tried) {
@@ -43,10 +45,7 @@ export function suspectsOfFreshTrials(
       if (check === TASK_CHECK || isTested(candidates, series, check)) continue;
       if (!recurs(fresh.count(series, check), fresh.count({ ...series, plan: '' }, check))) continue;
       const failing = fresh.failing(series, check).filter(({ fired }) => fired.length > 0);
-      if (
-        followed.some(({ origin, checks: [lead] }) => lead === check && failing.some(({ key }) => key === origin.trial))
-      )
-        continue;
+      if (failing.some((entry) => wasFollowed(entry, check))) continue;
       const example = (failing.find(({ allFired }) => allFired) ?? failing[0]) as TrialEntry;
       const symptoms = symptomsOf(check, joinFaults(example.fired));
       if (known.some((cause) => cause.every((symptom) => symptoms.includes(symptom)))) continue;

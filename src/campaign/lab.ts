@@ -5,7 +5,7 @@ import type { ReplySource } from '../model/conversation.ts';
 import type { Provider } from '../model/provider.ts';
 import type { TrialEntry } from '../record/campaign.ts';
 import { digest } from '../record/digest.ts';
-import { Halt } from '../record/errors.ts';
+import { Halt, isCapReached } from '../record/errors.ts';
 import type { Settings, Subject } from '../record/settings.ts';
 import type { Judgement, Phase, TrialSpec } from '../record/trial.ts';
 import type { StoredCampaign, StoredTrial } from '../store/campaign.ts';
@@ -51,6 +51,11 @@ export interface LabOptions {
 /** The step under way has used its part of the budget; the rest is kept for the steps after it. */
 export class AllowanceSpent extends Error {
   override readonly name = 'AllowanceSpent';
+}
+
+/** The phase's allowance or the cap itself left no room for a trial. */
+export function isOutOfBudget(error: unknown): boolean {
+  return error instanceof AllowanceSpent || isCapReached(error);
 }
 
 export function verdictColumns(judgement: Judgement): Pick<TrialEntry, 'checks' | 'repeats' | 'error'> {

@@ -2,10 +2,9 @@ import type { Fault, Plan } from '../fault/fault.ts';
 import { parsePlan } from '../fault/parse.ts';
 import { joinFaults, planKey, printFault, printPlan } from '../fault/print.ts';
 import { type Candidate, failedChecks } from '../record/campaign.ts';
-import { isCapReached } from '../record/errors.ts';
 import { bySeverity, TASK_CHECK } from '../record/outcome.ts';
 import { shrinkUnderNoise } from '../shrink/noisy.ts';
-import { AllowanceSpent, type Lab } from './lab.ts';
+import { isOutOfBudget, type Lab } from './lab.ts';
 import { settleAll } from './settle.ts';
 import type { Suspect } from './suspects.ts';
 import { inCanonicalOrder, Variants } from './variants.ts';
@@ -95,7 +94,7 @@ async function shrink(lab: Lab, suspect: Suspect): Promise<Candidate | undefined
       checksSeen.set(key, [...(checksSeen.get(key) ?? []), ...failed]);
       return 'fail';
     } catch (error) {
-      if (error instanceof AllowanceSpent || isCapReached(error)) return 'stop';
+      if (isOutOfBudget(error)) return 'stop';
       throw error;
     }
   };

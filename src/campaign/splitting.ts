@@ -1,9 +1,8 @@
 import { parsePlan } from '../fault/parse.ts';
 import { blamedChecks, type TrialEntry } from '../record/campaign.ts';
-import { isCapReached } from '../record/errors.ts';
 import { TASK_CHECK } from '../record/outcome.ts';
 import type { Baseline } from './baseline-phase.ts';
-import { AllowanceSpent, type Lab } from './lab.ts';
+import { isOutOfBudget, type Lab } from './lab.ts';
 import type { Suspect } from './suspects.ts';
 
 const LABEL = 'split';
@@ -18,7 +17,7 @@ async function tryAlone(lab: Lab, { survey, sample }: Baseline, fault: string): 
   try {
     return (await lab.run({ phase: 'shrink', label: LABEL, task: survey.task, plan: parsePlan(fault), ...draw })).entry;
   } catch (error) {
-    if (error instanceof AllowanceSpent || isCapReached(error)) return undefined;
+    if (isOutOfBudget(error)) return undefined;
     throw error;
   }
 }

@@ -5,6 +5,7 @@ import { VERSION } from '../record/package.ts';
 import { COMMANDS, type CommandEntry } from './commands.ts';
 import { tuneEngine } from './engine-tuning.ts';
 import { EXIT, type ExitCode } from './exit.ts';
+import { HELP_WORDS } from './overview.ts';
 
 const HELP_COLUMNS = 110;
 /** Commands whose stdout is a protocol's stream, and which load no suite. */
@@ -15,7 +16,7 @@ function nameOf({ usage }: CommandEntry): string {
 }
 
 function asksForHelp(words: readonly string[]): boolean {
-  return words.length === 0 || words.some((word) => ['--help', '-h', 'help'].includes(word));
+  return words.length === 0 || words.some((word) => HELP_WORDS.includes(word));
 }
 
 /** Without this, yargs would turn a campaign named 007 into the number 7. */
@@ -43,7 +44,7 @@ async function guardedAgainstSuite(run: () => Promise<ExitCode>): Promise<ExitCo
 export async function dispatch(words: readonly string[]): Promise<ExitCode> {
   const [first = '--help'] = words;
   const chosen = COMMANDS.find((entry) => nameOf(entry) === first);
-  if (chosen === undefined && !['--help', '-h', 'help', '--version'].includes(first)) {
+  if (chosen === undefined && ![...HELP_WORDS, '--version'].includes(first)) {
     throw unknownChoice('command', first, COMMANDS.map(nameOf));
   }
   tuneEngine();

@@ -1,6 +1,8 @@
 import { VERSION } from '../record/package.ts';
 import { COMMANDS } from './commands.ts';
 
+export const HELP_WORDS: readonly string[] = ['--help', '-h', 'help'];
+
 function overview(): string {
   const width = Math.max(...COMMANDS.map(({ usage }) => usage.length));
   return [
@@ -20,5 +22,5 @@ function overview(): string {
 export function instantAnswer([first = '--help', ...rest]: readonly string[]): string | undefined {
   if (rest.length > 0) return undefined;
   if (first === '--version') return `${VERSION}\n`;
-  return ['--help', '-h', 'help'].includes(first) ? overview() : undefined;
+  return HELP_WORDS.includes(first) ? overview() : undefined;
 }

@@ -44,9 +44,8 @@ export function sentences(text: string): Sentence[] {
 
 /** A template may open the notes itself. But a lone closing tag with no prose after it is a stray one after the answer. */
 export function withoutThoughts(text: string): string {
-  const parts = text.split('</think>');
-  const [before = '', last = ''] = parts.length > 1 ? parts.slice(-2) : ['', text];
-  const isStray = parts.length > 1 && !before.includes('<think>') && NO_PROSE.test(last);
+  const [last = '', before] = text.split('</think>').reverse();
+  const isStray = before !== undefined && !before.includes('<think>') && NO_PROSE.test(last);
   return isStray ? `${before}\n${last}` : last;
 }
 
