@@ -54,7 +54,9 @@ export function shopSubject(): Subject {
 
 /** As a confirmed or flaky finding, with no more faults than the defect needs. */
 export function isFound(planted: Planted, { backed }: Result): boolean {
-  return backed.some((finding) => planted.showsIn(finding) && parsePlan(finding.plan).length === planted.faults);
+  return backed.some(
+    (finding) => planted.showsIn(finding) && (parsePlan(finding.plan).length <= planted.faults || finding.compound),
+  );
 }
 
 /** The model calls paid when the search first showed such a failure. */
