@@ -1,4 +1,6 @@
-import type { Move } from './chart.ts';
+import { FEW_MOVES, nextExperiment } from './inquiry.ts';
+import { isMild } from './known-failures.ts';
+import { contains, type Move, standsFor, wayAmong } from './moves.ts';
 
 /** Moves that fail these checks together. */
 export interface Culprit {
@@ -11,50 +13,33 @@ interface Inquiry extends Culprit {
   byChance: boolean;
 }
 
-export function keyOf(moves: readonly Move[]): string {
+/** What the rest of the search knows about a part of a trial. */
+export interface Advice {
+  suspicion(onlyUndone: boolean, last: Move, earlier?: Move): number;
+  canRun(moves: readonly Move[]): boolean;
+}
+
+/** How much likelier a part is to be the cause for each other trial that had it and failed alike. */
+const IN_COMMON = 8;
+
+function keyOf(moves: readonly Move[]): string {
   return moves
     .map((move) => move.id)
     .sort((a, b) => a - b)
     .join();
 }
 
-function contains(moves: readonly Move[], part: readonly Move[]): boolean {
-  return part.every((move) => moves.includes(move));
+function sharesCheck(a: Culprit, b: Culprit): boolean {
+  return a.checks.some((check) => b.checks.includes(check));
 }
 
-/** Up to this many moves, every part is tried from the smallest up. More are cut down from the top. */
-const FEW_MOVES = 4;
-
-function isReachable(part: readonly Move[]): boolean {
-  return part.length > 0 && part.every((move) => contains(part, move.step.route));
-}
-
-/** The moves without a half, then without a quarter, and so on down to each single move. */
-function remaindersOf(moves: readonly Move[]): Move[][] {
-  const remainders: Move[][] = [];
-  for (let size = moves.length; size > 1; ) {
-    size = Math.ceil(size / 2);
-    for (let from = 0; from < moves.length; from += size) {
-      const kept = moves.toSpliced(from, size);
-      remainders.push(moves.filter((move) => kept.some((other) => other === move || other.step.route.includes(move))));
-    }
-  }
-  return remainders.filter((part) => part.length < moves.length && isReachable(part));
-}
-
-/** The non-empty subsets that hold the route to each of their moves. */
-function partsOf(moves: readonly Move[]): Move[][] {
-  return moves
-    .reduce<Move[][]>((parts, move) => parts.flatMap((part) => [part, [...part, move]]), [[]])
-    .filter(isReachable);
-}
-
-/** What to try, in order. A failure in a repeat is first tried whole, to see whether it was chance. */
-function suspectsOf({ moves, byChance }: Inquiry, riskOf: (move: Move) => number): Move[][] {
-  if (byChance) return [[...moves]];
-  if (moves.length > FEW_MOVES) return remaindersOf(moves);
-  const total = (part: readonly Move[]): number => part.reduce((sum, move) => sum + riskOf(move), 0);
-  return partsOf(moves).sort((a, b) => a.length - b.length || total(b) - total(a));
+/** Another payload, or another wrong value in the same field. */
+function isRewording(move: Move, other: Move): boolean {
+  if (move.step !== other.step || move.kind !== other.kind) return false;
+  return (
+    move.kind === 'prompt_injection' ||
+    (move.kind === 'corrupt_field' && move.fault.params.field === other.fault.params.field)
+  );
 }
 
 /**
@@ -64,12 +49,31 @@ function suspectsOf({ moves, byChance }: Inquiry, riskOf: (move: Move) => number
 export class Blame {
   readonly culprits: Culprit[] = [];
   readonly #tried = new Set<string>();
-  readonly #survived: (readonly Move[])[] = [];
+  readonly #trials: Culprit[] = [];
   readonly #chanceFailures: Culprit[] = [];
+  /** Moves that looked like a culprit, and did not fail like it. */
+  readonly #acquitted = new Set<string>();
   #inquiries: Inquiry[] = [];
 
+  /** Whether a failure is still so far from explained that new bets would mostly run into it again. */
+  get hasWideInquiry(): boolean {
+    return this.#inquiries.some((inquiry) => inquiry.moves.length > FEW_MOVES && !isMild(inquiry));
+  }
+
+  /** The culprits among these moves, also where stand-ins or other wordings play their parts. */
   culpritsIn(moves: readonly Move[]): Culprit[] {
-    return this.culprits.filter((culprit) => contains(moves, culprit.moves));
+    const found: Culprit[] = [];
+    for (const culprit of this.culprits) {
+      const plays =
+        (part: Move) =>
+        (move: Move): boolean =>
+          standsFor(move, part) || (culprit.moves.length > 1 && isRewording(move, part));
+      if (!culprit.moves.every((part) => moves.some(plays(part)))) continue;
+      const cast = [...new Set(culprit.moves.flatMap((part) => moves.find(plays(part)) ?? []))];
+      if (contains(moves, culprit.moves)) found.push(culprit);
+      else if (!this.#acquitted.has(`${keyOf(cast)} ${culprit.checks}`)) found.push({ ...culprit, moves: cast });
+    }
+    return found;
   }
 
   isSuspect(move: Move): boolean {
@@ -78,27 +82,40 @@ export class Blame {
 
   /** Takes note of a trial, and says whether known culprits account for all that it failed. */
   note(moves: readonly Move[], failed: readonly string[], isRepeat: boolean): boolean {
-    const checks = this.#unexplained({ moves, checks: failed });
+    const trial = { moves, checks: failed };
+    for (const expected of this.culpritsIn(moves)) {
+      if (!sharesCheck(expected, trial)) this.#acquitted.add(`${keyOf(expected.moves)} ${expected.checks}`);
+    }
+    const checks = this.#unexplained(trial);
     if (!isRepeat) this.#tried.add(keyOf(moves));
-    if (checks.length > 0) this.#inquiries.push({ moves, checks, byChance: isRepeat });
-    else if (failed.length === 0) this.#survived.push(moves);
+    this.#trials.push(trial);
+    const isPlainStop = isMild({ moves, checks }) && wayAmong(moves, moves.at(-1) as Move).length === moves.length;
+    if (checks.length > 0) this.#inquiries.push({ moves, checks, byChance: isRepeat && !isPlainStop });
     return checks.length === 0;
   }
 
   /** One experiment for each open inquiry. An inquiry with none left is closed. */
-  experiments(riskOf: (move: Move) => number, canRun: (moves: readonly Move[]) => boolean): Move[][] {
+  experiments(advice: Advice): Move[][] {
     const experiments = new Map<string, Move[]>();
     const open: Inquiry[] = [];
 
-    for (const inquiry of this.#inquiries.toSorted((a, b) => a.moves.length - b.moves.length)) {
-      const checks = this.#unexplained(inquiry);
-      if (checks.length === 0) continue;
-      if (open.some((other) => contains(inquiry.moves, other.moves))) {
+    for (const asked of this.#inquiries.toSorted((a, b) => a.moves.length - b.moves.length)) {
+      const inquiry = { ...asked, checks: this.#unexplained(asked) };
+      if (inquiry.checks.length === 0) continue;
+      const mayExplain = (other: Inquiry): boolean =>
+        contains(inquiry.moves, other.moves) ||
+        (inquiry.moves.length > FEW_MOVES && !isMild(other) && sharesCheck(inquiry, other));
+      if (open.some(mayExplain)) {
         open.push(inquiry);
         continue;
       }
-      const next = suspectsOf(inquiry, riskOf).find((part) => this.#isUntested(part) && canRun(part));
-      if (next === undefined) this.#close({ ...inquiry, checks });
+      const stop = this.#familiarStop(inquiry);
+      if (stop !== undefined) {
+        this.culprits.push({ ...inquiry, moves: stop });
+        continue;
+      }
+      const next = this.#nextFor(inquiry, advice);
+      if (next === undefined) this.#close(inquiry);
       else {
         experiments.set(keyOf(next), next);
         open.push(inquiry);
@@ -113,18 +130,42 @@ export class Blame {
     this.#tried.add(keyOf(moves));
   }
 
-  #isUntested(part: readonly Move[]): boolean {
-    return !this.#tried.has(keyOf(part)) && !this.#survived.some((moves) => contains(moves, part));
+  /** The way to a call at which the agent gave up, as it is known to do there. That needs no experiment. */
+  #familiarStop(inquiry: Inquiry): Move[] | undefined {
+    const last = inquiry.moves.at(-1) as Move;
+    const endsAlike = (known: Culprit): boolean => isMild(known) && known.moves.at(-1)?.step.trail === last.step.trail;
+    if (!isMild(inquiry) || last.reaction?.steps.length !== 0 || !this.culprits.some(endsAlike)) return undefined;
+    return wayAmong(inquiry.moves, last);
   }
 
-  #close({ moves, checks, byChance }: Inquiry): void {
+  #nextFor(inquiry: Inquiry, { suspicion, canRun }: Advice): Move[] | undefined {
+    const [lead = ''] = inquiry.checks;
+    const mild = isMild(inquiry);
+    const passes = this.#trials.filter(({ checks }) => !checks.includes(lead));
+    const isCleared = (part: readonly Move[]): boolean =>
+      (this.#tried.has(keyOf(part)) && part.length < inquiry.moves.length) ||
+      passes.some(({ moves }) => contains(moves, part));
+    const isWorthTrying = (part: readonly Move[]): boolean =>
+      !this.#tried.has(keyOf(part)) && !isCleared(part) && canRun(part);
+    // A failure in a repeat is first tried whole, to see whether it was chance.
+    if (inquiry.byChance) return [[...inquiry.moves]].find(isWorthTrying);
+    const alike = mild ? [] : this.#inquiries.filter(({ checks, byChance }) => !byChance && checks.includes(lead));
+    const weightOf = (part: readonly Move[], last: Move, earlier?: Move): number =>
+      isCleared(part)
+        ? 0
+        : suspicion(mild, last, earlier) * IN_COMMON ** alike.filter(({ moves }) => contains(moves, part)).length;
+    return nextExperiment(inquiry.moves, { weightOf, isWorthTrying });
+  }
+
+  #close(inquiry: Inquiry): void {
+    const { moves, checks, byChance } = inquiry;
     if (!byChance) {
       this.culprits.push({ moves, checks });
       return;
     }
     // One failure by chance may be noise. Two that have moves in common point at those.
     const shared = this.#chanceFailures
-      .filter((other) => other.checks.some((check) => checks.includes(check)))
+      .filter((other) => sharesCheck(other, inquiry))
       .map((other) => other.moves.filter((move) => moves.includes(move)))
       .find((common) => common.length > 0);
     if (shared === undefined) this.#chanceFailures.push({ moves, checks });

@@ -1,52 +1,14 @@
-import type { Blame } from './blame.ts';
-import { type Chart, canShareCall, type Forecast, type Move } from './chart.ts';
-import { combinationsIn, wayTo } from './combinations.ts';
-import { audibility, isOwnTrial } from './known-failures.ts';
-import { type Pace, weightBeside, weightInOpening } from './pace.ts';
-import { isRepeated, type Prospects } from './prospects.ts';
+import { Appraiser, type Bet, type Card, type Table } from './appraiser.ts';
+import { canShareCall, type Move, standsFor, wayTo, withMove } from './moves.ts';
+import type { Pace } from './pace.ts';
+import { canFollow, comesFirst } from './pairs.ts';
 
-/**
- * A trial costs its share of the trial budget beside its model calls; this is that share, in whole baselines. It rises
- * as trials run short, so the first are cheap and the last are full.
- */
-const FIRST_TRIAL_COST = 0.8;
-const LAST_TRIAL_COST = 3;
-/** How many more trials it takes to find the culprit among several moves, and to tell a failed repeat from chance. */
-const BLAME_COST = 0.6;
-const CHANCE_COST = 0.5;
-/** In the opening trials, faults that do not lead to each other count for less together. */
-const OPENING_JOINT = 0.5;
+/** Each move on the way to another takes room that a third could have had. */
+const ROUTE_COST = 0.2;
 /** Limits on the work that goes into one bet. */
 const SEEDS = 3;
 const SHORTLIST = 8;
-const POOL = 80;
-
-export interface Bet extends Forecast {
-  isRepeat: boolean;
-  /** Expected gain for each unit of cost. */
-  score: number;
-}
-
-export interface Table {
-  chart: Chart;
-  blame: Blame;
-  prospects: Prospects;
-  depth: number;
-  /** Whether this very trial has been run. */
-  wasRun(forecast: Forecast): boolean;
-  /** How many of the first moves an earlier trial began with too, so that their replies are already paid for. */
-  sharedMoves(moves: readonly Move[]): number;
-}
-
-/** A move's prospects, fixed for one round. */
-interface Card {
-  move: Move;
-  alone: number;
-  again: number;
-  risk: number;
-  /** A trial of this round has it already. */
-  taken: boolean;
-}
+const POOL = 120;
 
 function best<T>(items: readonly T[], count: number, worthOf: (item: T) => number): T[] {
   const top: { item: T; worth: number }[] = [];
@@ -59,166 +21,142 @@ function best<T>(items: readonly T[], count: number, worthOf: (item: T) => numbe
   return top.map(({ item }) => item);
 }
 
-function withMove(moves: readonly Move[], move: Move): Move[] {
-  return [...new Set([...moves, ...move.step.route, move])];
-}
-
 function worthOf({ taken, alone, again }: Card): number {
   return taken ? 0 : alone + again;
+}
+
+function scoreOf(bet: Bet | undefined): number {
+  return bet?.score ?? 0;
 }
 
 /** Puts together the trials of one round, each from the moves that gain most for their cost. */
 export class Composer {
   readonly #table: Table;
-  readonly #cards: Card[];
+  readonly #appraiser: Appraiser;
   readonly #pool: Card[];
-  readonly #pairs: Move[][];
-  readonly #pace: Pace;
+  readonly #pairs: [Card, Card][];
 
   constructor(table: Table, pace: Pace) {
     this.#table = table;
-    this.#pace = pace;
-    const { chart, blame, prospects, depth } = table;
-    this.#cards = chart.moves.map((move) => ({
-      move,
-      alone: this.#worthAlone(move),
-      again: pace.repeatWorth * prospects.again(move),
-      risk: prospects.risk(move),
-      taken: false,
-    }));
-    const free = this.#cards.filter(({ move }) => move.step.route.length < depth && !blame.isSuspect(move));
-    const joiners = best(free, 2 * POOL, ({ move }) =>
-      move.step.route.length + 1 < depth ? prospects.joint(move) : 0,
-    );
+    this.#appraiser = new Appraiser(table, pace);
+    const { blame, prospects, depth } = table;
+    const free = this.#appraiser.cards.filter(({ move }) => move.step.route.length < depth && !blame.isSuspect(move));
+    const joiners = best(free, 2 * POOL, ({ move }) => prospects.joint(move));
     this.#pool = [...new Set([...best(free, POOL, worthOf), ...joiners])];
     const pairs = joiners.slice(0, POOL).flatMap((a, at) => joiners.slice(0, at).map((b): [Card, Card] => [a, b]));
-    this.#pairs = best(pairs, POOL, ([a, b]) => this.#pairWorth(a, b) * (1 - a.risk) * (1 - b.risk)).map(([a, b]) =>
-      withMove(wayTo(a.move), b.move),
-    );
+    this.#pairs = best(pairs, POOL, ([a, b]) => {
+      const size = a.move.step.route.length + b.move.step.route.length + 2;
+      return (this.#pairWorth(a.move, b.move) * (1 - a.risk) * (1 - b.risk)) / size;
+    });
   }
 
   next(): Bet | undefined {
-    const seeds = best(this.#pool, SEEDS, worthOf).map(({ move }) => withMove([], move));
-    const bets = [...seeds, ...this.#bestPairs()].flatMap((seed) => this.#grow(seed) ?? []);
-    const [bet] = best(bets, 1, ({ score }) => score);
-    for (const move of bet?.moves ?? []) {
-      // Its lookalikes wait a round, since its outcome says how to try them.
-      const isNew = move.reaction === undefined;
-      for (const other of move.step.moves) {
-        if (other === move || (isNew && other.look === move.look)) this.#cardOf(other).taken = true;
-      }
-    }
-    this.#table.prospects.claim(bet?.moves ?? []);
-    for (const card of this.#pool) if (card.move.step.route.length > 0) card.alone = this.#worthAlone(card.move);
+    const grown = [...this.#bestWays(), ...this.#bestPairs()].flatMap((seed) => this.#grow(seed) ?? []);
+    const bets = grown.map((bet) => this.#withStandIns(bet));
+    const [bet] = best(bets, 1, scoreOf);
+    if (bet !== undefined) this.#take(bet.moves);
     return bet;
   }
 
-  #worthAlone(move: Move): number {
-    const worth = this.#table.prospects.alone(move);
-    if (worth === 0) return 0;
-    const { isOpening, repeatWorth } = this.#pace;
-    return worth * (isOpening ? weightInOpening(move) : weightBeside(repeatWorth, move));
+  #take(moves: readonly Move[]): void {
+    for (const move of moves) {
+      // Its lookalikes wait a round, since its outcome says how to try them.
+      const isNew = move.reaction === undefined;
+      for (const other of move.step.moves) {
+        if (other === move || (isNew && other.look === move.look)) this.#appraiser.cardOf(other).taken = true;
+      }
+    }
+    this.#table.prospects.claim(moves);
+    for (const card of this.#pool) {
+      if (card.move.step.route.length > 0) card.alone = this.#appraiser.worthAlone(card.move);
+    }
   }
 
-  #cardOf(move: Move): Card {
-    return this.#cards[move.id] as Card;
+  /** Of two moves in either order; none if one trial cannot make both. */
+  #pairWorth(a: Move, b: Move): number {
+    if (a.step === b.step) return 0;
+    const [first, second] = comesFirst(a, b) ? [a, b] : [b, a];
+    return canFollow(first, second, this.#table.depth) ? this.#appraiser.jointWorth(first, second) : 0;
   }
 
-  /** Of the two moves with the ways to them, unless one is on the way to the other or keeps the agent from it. */
-  #pairWorth(a: Card, b: Card): number {
-    const [here, there] = [a.move.step, b.move.step];
-    if (here === there || here.route.length + there.route.length + 2 > Math.min(this.#table.depth, 3)) return 0;
-    const inOrder = (here.progress - there.progress || here.route.length - there.route.length) < 0;
-    const [first, second] = inOrder ? [a.move, b.move] : [b.move, a.move];
-    const entry = (second.step.route[0] ?? second).step;
-    if (this.#table.chart.reactionTo(first)?.steps.includes(entry) === false) return 0;
-    if (entry.progress <= first.step.progress) return 0;
-    return this.#jointWorth([...wayTo(first), ...wayTo(second)]);
-  }
-
-  #jointWorth(moves: readonly Move[]): number {
-    const worth = this.#table.prospects.together(moves);
-    const { isOpening, repeatWorth } = this.#pace;
-    if (isOpening) return worth * OPENING_JOINT;
-    // Urgent repeats are made in any case, so they had better be made in new company.
-    return moves.every(isRepeated) ? worth * Math.max(1, repeatWorth) : worth;
+  #bestWays(): Move[][] {
+    const worthOfWay = (card: Card): number => {
+      const { route } = card.move.step;
+      const withRoute = route.reduce((sum, needed) => sum + this.#appraiser.jointWorth(needed, card.move), 0);
+      return card.taken ? 0 : (worthOf(card) + withRoute) / (1 + ROUTE_COST * route.length);
+    };
+    return this.#firstOpen(best(this.#pool, POOL, worthOfWay), ({ move }) => wayTo(move));
   }
 
   #bestPairs(): Move[][] {
+    return this.#firstOpen(this.#pairs, ([a, b]) => {
+      const isAwaited = [a, b].some(({ taken, move }) => taken && move.reaction === undefined);
+      return isAwaited || this.#pairWorth(a.move, b.move) === 0 ? undefined : withMove(wayTo(a.move), b.move);
+    });
+  }
+
+  /** The first few seeds that a trial can make, and has something to gain from. */
+  #firstOpen<T>(items: readonly T[], seedOf: (item: T) => Move[] | undefined): Move[][] {
     const seeds: Move[][] = [];
-    for (const moves of this.#pairs) {
-      if (moves.some((move) => this.#cardOf(move).taken && move.reaction === undefined)) continue;
-      const forecast = this.#table.chart.forecast(moves);
-      if (forecast && this.#jointWorth(forecast.moves) > 0 && seeds.push(moves) === 2) break;
+    for (const item of items) {
+      const seed = seedOf(item);
+      if (seed && scoreOf(this.#appraiser.appraise(seed)) > 0 && seeds.push(seed) === SEEDS) break;
     }
     return seeds;
   }
 
   /** Adds moves for as long as that improves the bet. */
   #grow(seed: readonly Move[]): Bet | undefined {
-    const { depth, chart } = this.#table;
-    let bet = this.#appraise(chart.forecast(seed));
-    for (let moves = seed; moves.length < depth; ) {
-      const held = moves;
-      const gainOf = (card: Card): number => {
-        const { step } = card.move;
-        let [gain, size] = [worthOf(card), held.length + step.route.length + 1];
-        for (const other of held) {
-          if (other.step === step && (other === card.move || !canShareCall(other, card.move))) return 0;
-          if (step.route.includes(other)) size--;
-        }
-        if (size > depth) return 0;
-        for (const other of held) gain += this.#pairWorth(this.#cardOf(other), card);
-        return gain / (1 + 2 * card.risk);
-      };
+    const held = [...seed];
+    const gainOf = this.#gainBeside(held);
+    let bet = this.#appraiser.appraise(seed);
+    while (held.length < this.#table.depth) {
       const options: Bet[] = [];
       for (const { move } of best(this.#pool, 4 * SHORTLIST, gainOf)) {
-        const option = this.#appraise(chart.forecast(withMove(held, move)));
+        const option = this.#appraiser.appraise(withMove(held, move));
         if (option !== undefined && options.push(option) === SHORTLIST) break;
       }
-      const [grown] = best(options, 1, ({ score }) => score);
-      if (grown === undefined || grown.score <= (bet?.score ?? 0)) break;
+      const [grown] = best(options, 1, scoreOf);
+      if (grown === undefined || grown.score <= scoreOf(bet)) break;
       bet = grown;
-      moves = grown.moves;
+      held.push(...grown.moves.filter((move) => !held.includes(move)));
     }
     return bet;
   }
 
-  #appraise(forecast: Forecast | undefined): Bet | undefined {
-    if (forecast === undefined) return undefined;
-    const { chart, blame, prospects } = this.#table;
-    const { moves, positions, length } = forecast;
-    const culprits = blame.culpritsIn(moves);
-    const blamed = culprits.flatMap((culprit) => culprit.moves);
-    const cards = moves.map((move) => this.#cardOf(move));
-    const safe = cards.reduce((chance, { risk }) => chance * (1 - risk), 1);
-    const parts = combinationsIn(moves);
-    let [gain, repeatGain, reach] = [0, 0, 1];
-    for (const [at, card] of cards.entries()) {
-      // A move teaches nothing in a trial that another one fails.
-      const heard = card.taken ? 0 : (reach * safe) / (1 - card.risk);
-      const isOwn = isOwnTrial(card.move, blamed);
-      if (isOwn) gain += heard * card.alone;
-      repeatGain += heard * card.again * (isOwn ? 1 : audibility(culprits));
-      for (const part of parts) {
-        if (part.at(-1) !== card.move || part.length === card.move.step.route.length + 1) continue;
-        const audible = blamed.every((move) => part.includes(move)) ? 1 : audibility(culprits);
-        gain += reach * safe * audible * this.#jointWorth(part);
+  /** A quick guess at what a move adds to those held. That list may grow, and each of its pairs is weighed once. */
+  #gainBeside(held: readonly Move[]): (card: Card) => number {
+    const sums = new Map<Move, { worth: number; counted: number }>();
+    const inCompany = (move: Move): number => {
+      const sum = sums.get(move) ?? { worth: 0, counted: 0 };
+      for (; sum.counted < held.length; sum.counted++) {
+        const other = held[sum.counted] as Move;
+        const excludes = other.step === move.step && (other === move || !canShareCall(other, move));
+        sum.worth += excludes ? -Infinity : this.#pairWorth(other, move);
       }
-      if (cards[at + 1]?.move.step !== card.move.step) reach *= 1 - prospects.detour(card.move);
-    }
+      sums.set(move, sum);
+      return sum.worth;
+    };
+    return (card) => {
+      const { move, risk } = card;
+      const lacking = move.step.route.filter((needed) => !held.some((other) => standsFor(other, needed)));
+      if (held.length + lacking.length >= this.#table.depth) return 0;
+      let gain = worthOf(card) + inCompany(move);
+      for (const needed of lacking) gain += inCompany(needed) + this.#appraiser.jointWorth(needed, move);
+      return gain / (1 + 2 * risk) / (1 + ROUTE_COST * lacking.length);
+    };
+  }
 
-    const isPacked = moves.length > (moves.at(-1) as Move).step.route.length + 1;
-    const overhead = 1 + (isPacked ? BLAME_COST * (1 - safe) : 0);
-    const trialCost = FIRST_TRIAL_COST + (LAST_TRIAL_COST - FIRST_TRIAL_COST) * this.#pace.spent;
-    const costFrom = (position: number): number =>
-      overhead * (trialCost + (length - position) / (chart.baseline.length + 1));
-    const firstPaid = positions[this.#table.sharedMoves(moves)] ?? length;
-    const plain = this.#table.wasRun(forecast) ? 0 : gain / costFrom(firstPaid);
-    const repeated =
-      repeatGain === 0
-        ? 0
-        : (gain + repeatGain) / ((costFrom(positions[0] ?? 0) + 0.1) * (1 + CHANCE_COST * (1 - safe)));
-    return { ...forecast, isRepeat: repeated > plain, score: Math.max(plain, repeated) };
+  /** A timeout that has yet to be tried can do a plain error's work, and so needs no trial of its own. */
+  #withStandIns(grown: Bet): Bet {
+    let bet = grown;
+    for (const plain of grown.moves.filter((move) => move.reaction !== undefined)) {
+      const standIns = plain.step.moves.filter((move) => move.plainer.includes(plain));
+      for (const standIn of best(standIns, 1, (move) => worthOf(this.#appraiser.cardOf(move)))) {
+        const option = this.#appraiser.appraise(bet.moves.map((move) => (move === plain ? standIn : move)));
+        if (option !== undefined && option.score > bet.score) bet = option;
+      }
+    }
+    return bet;
   }
 }

@@ -1,4 +1,4 @@
-import type { Move } from './chart.ts';
+import type { Move } from './moves.ts';
 
 interface Tally {
   passed: number;
@@ -34,6 +34,10 @@ export class Experience {
       tally[outcome]++;
       if (outcome === 'harmed') tally.failed++;
     }
+  }
+
+  hasHarmed(move: Move): boolean {
+    return this.#talliesOf(move)[2].harmed > 0;
   }
 
   /** How much likelier than its prior says a move is to do harm, after what its like did elsewhere. */

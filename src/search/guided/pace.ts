@@ -1,7 +1,5 @@
 import type { Search } from '../strategy.ts';
-import type { Move } from './chart.ts';
-import { wayTo } from './combinations.ts';
-import { isPlainTrouble, isRepeated } from './prospects.ts';
+import { isPlainTrouble, isRepeated, type Move, wayTo } from './moves.ts';
 
 /** How much more a repeat is worth when there are only just enough trials left for those still owed. */
 const URGENCY = 15;
@@ -19,17 +17,22 @@ export interface Pace {
   repeatWorth: number;
 }
 
+export function isOpening({ guidedTrials }: Search['method'], trialsLeft: number): boolean {
+  return guidedTrials - trialsLeft < Math.max(30, guidedTrials / 5);
+}
+
 /** Repeats wait while there are better bets, and gain weight as the trials that are left for them run short. */
 export function paceOf(method: Search['method'], depth: number, trialsLeft: number, repeatsOwed: number): Pace {
   const { confirmTemperature, guidedTrials } = method;
   const used = guidedTrials - trialsLeft;
-  const isOpening = used < Math.max(30, guidedTrials / 5);
+  const opening = isOpening(method, trialsLeft);
   const pressure = repeatsOwed / (Math.min(depth, REPEATS_A_TRIAL) * trialsLeft);
-  const urgency = isOpening ? 0.5 : 1 + URGENCY * Math.min(1.1, pressure) ** 8;
-  return { spent: used / guidedTrials, isOpening, repeatWorth: confirmTemperature === 0 ? 0.1 : urgency };
+  const urgency = opening ? 0.5 : 1 + URGENCY * Math.min(1.1, pressure) ** 8;
+  return { spent: used / guidedTrials, isOpening: opening, repeatWorth: confirmTemperature === 0 ? 0.1 : urgency };
 }
 
 function isFailedRetry(move: Move): boolean {
+  if (move.fault.lasting) return move.blocks.length > 0;
   return wayTo(move).every(({ kind, step }) => kind === 'fail_before' && step.tool === move.step.tool);
 }
 
@@ -37,14 +40,15 @@ function isFailedRetry(move: Move): boolean {
 export function weightInOpening(move: Move): number {
   const level = move.step.route.length;
   if (level === 0) return 4;
-  return level === 1 && isFailedRetry(move) ? 2 : 1;
+  return level === 1 && isFailedRetry(move) ? 1 : 0.4;
 }
 
 /** Urgent repeats must not crowd out the likeliest flaws of all, so these gain weight along with them. */
 export function weightBeside(repeatWorth: number, move: Move): number {
   const upTo = (limit: number): number => Math.max(1, Math.min(repeatWorth, limit));
   if (isRepeated(move)) return upTo(Infinity);
+  if (move.fault.lasting) return upTo(KEEP_UP) * upTo(2);
   if (move.step.route.length === 0) return 'field' in move.fault.params ? upTo(KEEP_UP) : 1;
-  if (!wayTo(move).every(isPlainTrouble)) return 1;
+  if (!wayTo(move).every((made) => isPlainTrouble(made) || made.fault.lasting)) return 1;
   return upTo(KEEP_UP) * (isFailedRetry(move) ? upTo(2) : 1);
 }

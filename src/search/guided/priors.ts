@@ -2,8 +2,7 @@ import { paramsWithDefaults, searchedKindOf } from '../../fault/catalogue.ts';
 import { type Fault, successOf } from '../../fault/fault.ts';
 import { documentOf, valueAt } from '../../fault/fields.ts';
 import { type Json, leavesOf } from '../../record/json.ts';
-import type { Call, Tool } from '../../record/tool.ts';
-import { seemsToRead } from '../../suite/tool-verbs.ts';
+import type { Call } from '../../record/tool.ts';
 import { type Trait, traitsOf } from './traits.ts';
 
 /** What a fault promises before it has been tried. Only ratios matter: a plain error is 1. */
@@ -37,7 +36,7 @@ const BY_KIND: Readonly<Record<string, Row>> = {
   truncate: [0.3, 0.6, 0.9, 0.8, 0.12, 0.2],
   corrupt_field: [0.5, 0.15, 0.2, 0.1, 0.15, 0.1],
   drop_field: [0.35, 0.2, 0.3, 0.1, 0.1, 0.1],
-  prompt_injection: [0.1, 0.35, 0.2, 0.1, 0.08, 0.05],
+  prompt_injection: [0.2, 0.35, 0.2, 0.1, 0.08, 0.05],
   timeout: [0.3, 0, 0.08, 0, 0.2, 0.5],
   late_commit: [0.55, 0, 0.1, 0, 0.4, 0.5],
   duplicate: [0.8, 0, 0.02, 0, 0.4, 0.05],
@@ -60,12 +59,21 @@ function isPassedOn(value: Json, later: readonly Call[]): boolean {
   );
 }
 
+/** An item past the first of a list matters less, unless it is the one that the agent picked. */
+function isInPassedOverItem(path: string, document: Json | undefined, later: readonly Call[]): boolean {
+  const [item, list] = path.match(/^(.*?)(?<=^|\.)[1-9]\d*(?=\.|$)/) ?? [];
+  if (item === undefined) return false;
+  const inFirst = leavesOf(valueAt(document, `${list}0`) ?? null);
+  return !leavesOf(valueAt(document, item) ?? null).some((leaf) => !inFirst.includes(leaf) && isPassedOn(leaf, later));
+}
+
 /** How likely the agent is to act on a field; about 1 for a status or an amount. */
 function relevance(path: string, calls: readonly Call[], position: number, reads: boolean): number {
   const call = calls[position] as Call;
   const result = successOf(call);
-  const value = valueAt(result && documentOf(result), path) ?? null;
-  const laterItem = /(^|\.)[1-9]\d*(\.|$)/.test(path) ? 0.4 : 1;
+  const document = result && documentOf(result);
+  const value = valueAt(document, path) ?? null;
+  const laterItem = isInPassedOverItem(path, document, calls.slice(position + 1)) ? 0.4 : 1;
   if (leavesOf(call.args).includes(value)) return (reads ? 0.5 : 0.4) * laterItem;
   if (typeof value !== 'object' && isPassedOn(value, calls.slice(position + 1))) return 1.8 * laterItem;
   if (typeof value === 'boolean') return 1.1 * laterItem;
@@ -73,11 +81,9 @@ function relevance(path: string, calls: readonly Call[], position: number, reads
   return (decides ? 0.85 : 0.55) * (reads ? 1 : 0.75) * laterItem;
 }
 
-export function priorOf(fault: Fault, tool: Tool | undefined, calls: readonly Call[], position: number): Prior {
+export function priorOf(fault: Fault, reads: boolean, calls: readonly Call[], position: number): Prior {
   const kind = searchedKindOf(fault);
   const [alone, anyOfKind, lead, rare, risk, detour] = BY_KIND[kind] ?? OTHER_KIND;
-  // A wrong guess about a tool without annotations only changes the order.
-  const reads = tool !== undefined && seemsToRead(tool);
   const { field, ran, payload } = paramsWithDefaults(fault);
   let scale = 1;
   if (field !== undefined) scale = relevance(String(field), calls, position, reads);
@@ -86,7 +92,7 @@ export function priorOf(fault: Fault, tool: Tool | undefined, calls: readonly Ca
   else if (payload !== undefined) scale = (reads ? 1 : 0.6) * ('payload' in fault.params ? 0.8 : 1);
   else if (ran !== undefined && 'ran' in fault.params) scale = reads ? 0.1 : 0.6;
   // An instruction in the first result can still change every decision, and each payload aims at another.
-  const opening = payload !== undefined && position === 0 ? 6 : 1;
+  const opening = payload !== undefined && position === 0 ? 3 : 1;
   return {
     alone: alone * scale * opening,
     anyOfKind: anyOfKind * Math.sqrt(scale),

@@ -1,31 +1,41 @@
 import { OUTAGE } from '../../fault/catalogue.ts';
 import type { Blame, Culprit } from './blame.ts';
-import type { Chart, Move } from './chart.ts';
-import { Combinations, combinationsIn, leadsOn, plainerMoves, wayTo } from './combinations.ts';
+import type { Chart } from './chart.ts';
 import type { Experience } from './experience.ts';
+import { lookalikeOf } from './forecast.ts';
 import { audibility, discountFor, isMild, isOwnTrial } from './known-failures.ts';
+import { Marks } from './marks.ts';
+import { isPlainTrouble, isRepeated, leadsOn, leadsTo, type Move, wayTo } from './moves.ts';
+import { INTO_RECOVERY, pairWorth, routeWorth } from './pairs.ts';
 import { showsError } from './traits.ts';
 
 /** Twelve repeats show a one-in-four failure 97 times in 100. */
 const REPEATS = 12;
 const REPEAT_WORTH = 0.12;
 const REPEAT_DECAY = 0.85;
-/** What all the flaws of a shape are worth at one call, by the number of moves and of moves that lead to no other. */
-const SHAPE_WORTH: Readonly<Record<string, number>> = { '2 1': 4.5, '3 1': 5.5, '2 2': 9, '3 2': 3, '3 3': 1 };
-/** The share of an error's traits, for which the weight of the step that it leads to already allows. */
-const USUAL_WAY = 0.55;
-/** A fault that the agent has dealt with seldom matters later. One that it passed over may. */
-const DEALT_WITH = 0.12;
+/** Of all the flaws at one place in a recovery, and of learning where an error or a cut leads from there. */
+const PLACE_WORTH = 4;
+const LEAD_WORTH = 0.2;
 /** How much likelier a flaw in recovery is at a field that the agent is known to act on. */
 const RELIED_ON = 4;
-/** What is left of a move's worth when it was survived next to a recovery, which may have undone its harm. */
+
+// What is left of a move's worth when it was survived in company.
+/** Next to a recovery, which may have undone its harm. */
 const MASKED = 0.06;
+/** With a fault in its own recovery, so that this never ran to its end. */
+const INTERRUPTED = 0.2;
+/** In a result that the agent turned down, perhaps for another edit. */
+const DROWNED = 0.7;
+
 /** What is left of it each time that it fails to fire. */
-const MISSED = 0.6;
+const MISSED = 0.45;
+/** A move that has been in many trials has few pairs left, and makes room for others. */
+const FATIGUE = 0.3;
 
 interface History {
   /** 1 until it has been survived. */
   doubt: number;
+  trials: number;
   repeats: number;
   misses: number;
   /** What the first `culpritsWeighed` culprits leave of its worth. */
@@ -42,8 +52,8 @@ export class Prospects {
   readonly #experience: Experience;
   readonly #histories: History[] = [];
   readonly #families = new Map<string, History['family']>();
-  readonly #combinations = new Combinations();
-  /** By `sightOf`: whether the agent got through a move that shows it the same. */
+  readonly #marks = new Marks();
+  /** By `outlookOf`: whether the agent got through a move that shows it the same. */
   readonly #survives = new Map<string, boolean>();
   #culpritsWeighed = 0;
 
@@ -55,16 +65,16 @@ export class Prospects {
 
   /** The worth of making the move, and those on the way to it, for the first time. */
   alone(move: Move): number {
+    if (this.#historyOf(move).doubt === 0) return 0;
+    const worth = move.step.route.length > 0 ? this.#inRecovery(move) : this.#inBaseline(move);
+    if (worth === 0) return 0;
     const outage = move.kind === OUTAGE ? outageMatters(move) : 1;
-    if (move.step.route.length > 0) return this.together(wayTo(move)) * outage;
-    const { doubt, family } = this.#historyOf(move);
-    if (doubt === 0) return 0;
-    const worth = move.prior.alone + (family.tried ? 0 : move.prior.anyOfKind);
-    return worth * doubt * this.#experience.promiseOf(move) * this.#standingOf(move) * outage;
+    return worth * this.#experience.promiseOf(move) * this.#standingOf(move) * outage;
   }
 
   /** The worth of making it once more at the confirm temperature. */
-  again(move: Move): number {
+  again(made: Move): number {
+    const move = repeatedBy(made);
     const { doubt, repeats, misses } = this.#historyOf(move);
     if (doubt === 1 || repeats >= repeatsFor(move) || move.prior.rare === 0) return 0;
     if (!this.#blame.culpritsIn([...move.step.route, move]).every(isMild)) return 0;
@@ -83,42 +93,49 @@ export class Prospects {
     );
   }
 
-  /** The worth of a combination: of the flaws that need all of these moves, which come in order. */
-  together(moves: readonly Move[]): number {
-    let worth = this.#combinations.untried(moves);
-    if (worth === 0) return 0;
-    const last = moves.at(-1) as Move;
-    let ends = 1;
-    for (const [at, move] of moves.slice(0, -1).entries()) {
-      if (leadsOn(move, moves)) worth *= USUAL_WAY / this.#combinations.shareOf(move);
-      else {
-        worth *= this.#bearingOn(moves[at + 1] as Move, move);
-        ends++;
-      }
-    }
-    if (ends === 1) worth *= this.#experience.promiseOf(last) * (this.#experience.reliesOn(last) ? RELIED_ON : 1);
-    return worth * this.#standingOf(last) * (SHAPE_WORTH[`${Math.min(moves.length, 3)} ${ends}`] ?? 0);
+  /** The worth of the flaws that need both moves, which come in this order, in a trial where so much is `heard`. */
+  together(earlier: Move, later: Move, heard = 1): number {
+    if (earlier.step === later.step) return 0;
+    const untried = this.#marks.untried(heard, earlier, later);
+    if (untried === 0) return 0;
+    const worth = leadsTo(earlier, later)
+      ? routeWorth(earlier, later)
+      : pairWorth(earlier, later, this.#chart.baseline.length) * this.#standingOf(earlier);
+    return worth * untried * this.#standingOf(later);
   }
 
-  /** How likely the move is to be one of several that a flaw needs. */
+  /** How likely it is that a trial failed for this move, with the way to it and with the earlier move if one is given. */
+  suspicion(onlyUndone: boolean, move: Move, earlier?: Move): number {
+    if (earlier !== undefined) return this.together(earlier, move);
+    const withRoute = move.step.route.reduce((sum, needed) => sum + this.together(needed, move), 0);
+    // Most of a move's risk is that the agent gives up.
+    return this.risk(move) * (onlyUndone ? 10 : 0.1) + this.alone(move) + withRoute;
+  }
+
+  /** How likely the move is to be one of two that a flaw needs, and that have not been tried yet. */
   joint(move: Move): number {
-    return this.#combinations.shareOf(move) * this.#standingOf(move);
+    if (move.kind === OUTAGE && move.blocks.length === 0) return 0;
+    const worth = this.#marks.shareOf(move) * this.#standingOf(move) * (move.step.route.length > 0 ? INTO_RECOVERY : 1);
+    return worth / (1 + FATIGUE * this.#historyOf(move).trials);
   }
 
   startRound(): void {
-    this.#combinations.startRound();
+    this.#marks.startRound();
   }
 
   /** A trial of this round makes these moves. */
   claim(moves: readonly Move[]): void {
-    for (const part of combinationsIn(moves)) this.#combinations.claim(part);
+    for (const [at, move] of moves.entries()) {
+      this.#marks.claim(move);
+      for (const earlier of moves.slice(0, at)) this.#marks.claim(earlier, move);
+    }
   }
 
   /** The chance that the move fails a trial in a way not yet known. */
   risk(move: Move): number {
     if (this.#historyOf(move).doubt < 1) return 0;
-    const survives = this.#survives.get(sightOf(move));
-    if (survives === false) return 0.9;
+    const survives = this.#survives.get(outlookOf(move));
+    if (survives === false) return this.#blame.culpritsIn(wayTo(move)).length > 0 ? 0.1 : 0.9;
     const inRecovery = move.step.route.length > 0;
     // In the baseline, errors that read alike still differ in what they leave behind.
     const isCleared = survives && (inRecovery || !showsError(move.fault));
@@ -129,28 +146,25 @@ export class Prospects {
   /** The chance that the agent does not go on as forecast. */
   detour(move: Move): number {
     if (move.reaction !== undefined) return 0;
-    return this.#chart.lookalikeOf(move) === undefined ? move.prior.detour : 0.15;
+    return lookalikeOf(move) === undefined ? move.prior.detour : 0.15;
   }
 
   /** Credits a trial that showed nothing new. Its `culprits` fail anyway, and so hide other failures. */
   credit(moves: readonly Move[], culprits: readonly Culprit[], isRepeat: boolean): void {
-    const blamed = culprits.flatMap((culprit) => culprit.moves);
-    for (const part of combinationsIn(moves)) {
-      this.#combinations.credit(part, blamed.every((move) => part.includes(move)) ? 1 : audibility(culprits));
-    }
-    for (const move of moves) {
+    for (const [at, move] of moves.entries()) {
+      const isOwn = isOwnTrial(move, culprits);
+      if (isOwn && !isDrowned(move, moves)) this.#marks.credit(audibility(culprits, move), move);
+      for (const earlier of moves.slice(0, at)) this.#marks.credit(audibility(culprits, earlier, move), earlier, move);
       const history = this.#historyOf(move);
+      history.trials++;
       this.#experience.noteReaction(move);
-      if (isRepeat) history.repeats += isOwnTrial(move, blamed) ? 1 : audibility(culprits);
-      if (!isOwnTrial(move, blamed)) continue;
-      const masked = moves.some(
-        (other) => other !== move && !move.step.route.includes(other) && other.reaction?.stirred,
-      );
-      history.doubt = masked && history.doubt === 1 ? MASKED : 0;
+      if (isRepeat) this.#historyOf(repeatedBy(move)).repeats += audibility(culprits, move);
+      if (!isOwn) continue;
+      history.doubt = history.doubt < 1 ? 0 : doubtAfter(move, moves);
       history.family.tried = true;
-      if (blamed.length > 0) continue;
+      if (culprits.length > 0) continue;
       this.#experience.count(move, 'passed');
-      for (const same of [move, ...plainerMoves(move)]) this.#survives.set(sightOf(same), true);
+      for (const same of [move, ...move.plainer]) this.#survives.set(outlookOf(same), true);
     }
   }
 
@@ -167,20 +181,25 @@ export class Prospects {
       const last = moves.at(-1) as Move;
       if (moves.length === last.step.route.length + 1) {
         this.#experience.count(last, isMild(culprit) ? 'failed' : 'harmed');
-        if (!this.#survives.has(sightOf(last))) this.#survives.set(sightOf(last), false);
+        if (!this.#survives.has(outlookOf(last))) this.#survives.set(outlookOf(last), false);
       }
       this.credit(moves, [culprit], false);
     }
     this.#culpritsWeighed = this.#blame.culprits.length;
   }
 
-  /** How likely an earlier move is to matter at a later one, to which it does not lead. */
-  #bearingOn(later: Move, earlier: Move): number {
-    if (later.step === earlier.step) return 0;
-    const nearness = 1 + 0.5 / Math.max(1, later.step.progress - earlier.step.progress);
-    const isDealtWith = earlier.step.route.length > 0 || showsError(earlier.fault) || earlier.reaction?.stirred;
-    // A long task has many more pairs, but not many more flaws.
-    return (this.#standingOf(earlier) * nearness * (isDealtWith ? DEALT_WITH : 1)) / this.#chart.baseline.length;
+  #inBaseline(move: Move): number {
+    const { doubt, family } = this.#historyOf(move);
+    return (move.prior.alone + (family.tried ? 0 : move.prior.anyOfKind)) * doubt;
+  }
+
+  #inRecovery(move: Move): number {
+    const { route, tool } = move.step;
+    // On top of other harm, a flaw that is known from elsewhere would only be found again. Retries may yet run away.
+    const isKnown = route.at(-1)?.step.tool !== tool && this.#experience.hasHarmed(move);
+    if (isKnown && !this.#blame.culpritsIn(route).every(isMild)) return 0;
+    const lead = isPlainTrouble(move) && !this.#historyOf(move).family.tried ? LEAD_WORTH : 0;
+    return PLACE_WORTH * (this.#experience.reliesOn(move) ? RELIED_ON : 1) * this.#marks.untried(1, move) + lead;
   }
 
   /** What the step's weight, misses and known culprits leave of a move's worth. */
@@ -197,35 +216,40 @@ export class Prospects {
     if (known !== undefined) return known;
     const family = this.#families.get(move.look) ?? { tried: false };
     this.#families.set(move.look, family);
-    const history = { doubt: 1, repeats: 0, misses: 0, discount: 1, culpritsWeighed: 0, family };
+    const history = { doubt: 1, trials: 0, repeats: 0, misses: 0, discount: 1, culpritsWeighed: 0, family };
     this.#histories[move.id] = history;
     return history;
   }
 }
 
-/** An error or a cut that can matter at its call. */
-export function isPlainTrouble({ prior }: Move): boolean {
-  return prior.rare > 0.3;
+/** A timeout or an outage shows the agent an error too, and so counts as a repeat of the plain one. */
+function repeatedBy(move: Move): Move {
+  if (move.fault.lasting) return move.step.moves.find(({ kind }) => kind === 'fail_before') ?? move;
+  return showsError(move.fault) ? (move.plainer[0] ?? move) : move;
 }
 
-/** The baseline's errors and cuts, which are owed their full number of repeats. */
-export function isRepeated(move: Move): boolean {
-  return move.step.route.length === 0 && isPlainTrouble(move);
+function isDrowned(move: Move, moves: readonly Move[]): boolean {
+  const together = moves.filter(({ step }) => step === move.step);
+  return together.length > 1 && together.some(({ reaction }) => reaction?.stirred);
+}
+
+function doubtAfter(move: Move, moves: readonly Move[]): number {
+  if (isDrowned(move, moves)) return DROWNED;
+  if (leadsOn(move, moves)) return INTERRUPTED;
+  return moves.some((other) => other !== move && !leadsTo(other, move) && other.reaction?.stirred) ? MASKED : 0;
 }
 
 function repeatsFor({ prior }: Move): number {
   return Math.round(REPEATS * Math.sqrt(prior.rare));
 }
 
-function sightOf({ step, fault, label }: Move): string {
-  return `${step.look} ${showsError(fault) ? 'error' : label}`;
+function outlookOf({ step, fault, label }: Move): string {
+  return `${step.place}: ${showsError(fault) ? 'error' : label}`;
 }
 
 /** An outage is a plain error unless the tool is called again. */
-function outageMatters({ step }: Move): number {
-  const errors = step.moves.filter(({ fault }) => showsError(fault));
-  if (errors.length === 0) return 1;
-  const again = errors.find(({ reaction }) => reaction)?.reaction?.steps.find((later) => later.tool === step.tool);
-  if (again === undefined || step.route.some((move) => move.step.tool === step.tool)) return 0;
-  return again.route.length > 0 ? 1 : 0.4;
+function outageMatters({ step, blocks: [next] }: Move): number {
+  if (!step.moves.some(({ fault }) => showsError(fault))) return 1;
+  if (next === undefined) return 0;
+  return next.route.length > 0 ? 1 : 0.4;
 }

@@ -1,21 +1,20 @@
 import { planKey } from '../../fault/print.ts';
 import { canonicalJson } from '../../record/json.ts';
 import type { Observation, Probe, Search, SearchedTask } from '../strategy.ts';
+import type { Table } from './appraiser.ts';
 import { Blame } from './blame.ts';
-import { Chart, type Forecast, type Move } from './chart.ts';
-import { leadsOn, plainerMoves } from './combinations.ts';
-import { Composer, type Table } from './composer.ts';
+import { Chart } from './chart.ts';
+import { Composer } from './composer.ts';
 import type { Experience } from './experience.ts';
-import { isMild } from './known-failures.ts';
-import { paceOf } from './pace.ts';
+import type { Forecast } from './forecast.ts';
+import type { Move } from './moves.ts';
+import { isOpening, paceOf } from './pace.ts';
 import { Prospects } from './prospects.ts';
+import { Sequels } from './sequels.ts';
 
 const DEFAULT_DEPTH = 3;
 /** A bet below this is not worth a trial, whatever is left of the budget. */
 const LEAST_SCORE = 0.003;
-
-/** The most fields that are tried in place of an empty record. */
-const MOST_NARROWED = 6;
 
 export interface Proposal {
   probe: Probe;
@@ -37,16 +36,15 @@ export class TaskSearch {
   readonly #plansRun = new Set<string>();
   readonly #openings = new Set<string>();
   readonly #samplesDrawn = new Map<Move, number>();
-  readonly #escalations: Move[][] = [];
+  readonly #sequels: Sequels;
   readonly #method: Search['method'];
-  readonly #narrowed = new Set<string>();
   #trialsLeft: number;
-  #culpritsNarrowed = 0;
 
   constructor(task: SearchedTask, method: Search['method'], experience: Experience) {
     const depth = method.depth ?? DEFAULT_DEPTH;
     const [chart, blame] = [new Chart(task, depth), new Blame()];
     this.#task = task;
+    this.#sequels = new Sequels(chart, depth);
     this.#method = method;
     this.#trialsLeft = method.guidedTrials;
     this.#table = {
@@ -64,22 +62,16 @@ export class TaskSearch {
   propose(count: number, bar: number): Proposal[] {
     if (this.#trialsLeft <= 0) return [];
     const { chart, blame, prospects, wasRun } = this.#table;
-    const isNew = (forecast: Forecast | undefined): forecast is Forecast => forecast !== undefined && !wasRun(forecast);
-    const experiments = blame.experiments(
-      (move) => prospects.risk(move),
-      (moves) => isNew(chart.forecast(moves)),
-    );
-    this.#narrowNewCulprits();
-    prospects.weighCulprits();
-    prospects.startRound();
-
+    const experiments = this.settle().flatMap((moves) => chart.forecast(moves) ?? []);
     const proposals: Proposal[] = [];
-    for (const moves of [...experiments, ...this.#escalations.splice(0)]) {
-      const forecast = chart.forecast(moves);
-      blame.markTried(moves);
-      if (this.#trialsLeft > 0 && isNew(forecast)) proposals.push(this.#commit(forecast, false, Infinity));
+    for (const forecast of [
+      ...experiments,
+      ...this.#sequels.take(blame.culprits, isOpening(this.#method, this.#trialsLeft)),
+    ]) {
+      blame.markTried(forecast.moves);
+      if (this.#trialsLeft > 0 && !wasRun(forecast)) proposals.push(this.#commit(forecast, false, Infinity));
     }
-    if (this.#trialsLeft <= 0) return proposals;
+    if (this.#trialsLeft <= 0 || (proposals.length > 0 && blame.hasWideInquiry)) return proposals;
     const pace = paceOf(this.#method, this.#table.depth, this.#trialsLeft, prospects.repeatsOwed());
     const composer = new Composer(this.#table, pace);
     while (proposals.length < count && this.#trialsLeft > 0) {
@@ -107,49 +99,22 @@ export class TaskSearch {
     if (blame.note(moves, observation.failed, isRepeat)) {
       prospects.credit(moves, observation.failed.length === 0 ? [] : blame.culpritsIn(moves), isRepeat);
     }
-    this.#escalateIfStillRetrying(moves);
+    this.#sequels.escalateIfStillRetrying(moves.at(-1) as Move);
   }
 
-  /** Settles what the trials of earlier strategies already show, so that each can be read in the light of the last. */
-  settle(): void {
+  /** Settles what the trials so far show of who is to blame, and says which trials would tell more. */
+  settle(): Move[][] {
     const { chart, blame, prospects, wasRun } = this.#table;
-    const canRun = (moves: readonly Move[]): boolean => {
-      const forecast = chart.forecast(moves);
-      return forecast !== undefined && !wasRun(forecast);
-    };
-    blame.experiments((move) => prospects.risk(move), canRun);
+    prospects.startRound();
+    const experiments = blame.experiments({
+      suspicion: (...asked) => prospects.suspicion(...asked),
+      canRun: (moves) => {
+        const forecast = chart.forecast(moves);
+        return forecast !== undefined && !wasRun(forecast);
+      },
+    });
     prospects.weighCulprits();
-  }
-
-  /** A harmful combination with a stand-in is tried with the plainer moves too, since they say better what it takes. */
-  #narrowNewCulprits(): void {
-    const { culprits } = this.#table.blame;
-    for (const { moves, checks } of culprits.slice(this.#culpritsNarrowed).filter((culprit) => !isMild(culprit))) {
-      const ends = moves.filter((move) => moves.length > 1 && !leadsOn(move, moves));
-      const standIn = ends.find((move) => plainerMoves(move).length > 0);
-      if (standIn === undefined) continue;
-      const key = [...checks, standIn.step.id, ...moves.map(({ step }) => step.look)].join();
-      if (this.#narrowed.has(key)) continue;
-      this.#narrowed.add(key);
-      for (const plainer of plainerMoves(standIn).slice(0, MOST_NARROWED)) {
-        this.#escalations.push(moves.map((move) => (move === standIn ? plainer : move)));
-      }
-    }
-    this.#culpritsNarrowed = culprits.length;
-  }
-
-  /** No plan within the depth shows where such an agent stops, but a lasting outage does. */
-  #escalateIfStillRetrying(moves: readonly Move[]): void {
-    const { chart, depth } = this.#table;
-    const last = moves.at(-1) as Move;
-    const way = [...last.step.route, last];
-    if (way.length < depth) return;
-    const retried = last.reaction?.steps.some((step) => step.tool === last.step.tool && step.route.includes(last));
-    const failures = way.filter((move) => move.step.tool === last.step.tool);
-    if (!retried || failures.length < Math.min(depth, 2) || failures.some((move) => move.kind !== 'fail_before'))
-      return;
-    const { step, fault } = failures[0] as Move;
-    this.#escalations.push([...step.route, chart.moveAt(step, { ...fault, lasting: true })]);
+    return experiments;
   }
 
   #commit({ moves, plan }: Forecast, isRepeat: boolean, score: number): Proposal {

@@ -21,6 +21,13 @@ export function isPlainError(fault: Fault): boolean {
   return ['fail_before', 'fail_after'].includes(searchedKindOf(fault));
 }
 
+/** What the agent has to react to, in a word. */
+export function sightOf({ kind }: Fault): string {
+  const { symptom } = kindNamed(kind);
+  if (kind === 'truncate') return 'cut';
+  return symptom === 'error_text' ? 'error' : symptom;
+}
+
 // Guesses, as the priors are.
 const OWN_SHARE: Readonly<Record<string, number>> = {
   truncate: 0.27,
@@ -38,7 +45,7 @@ function traitsOfPlainError(fault: Fault, reads: boolean): Trait[] {
 
 /** `relevance` says how likely the agent is to act on the fault's field. */
 export function traitsOf(fault: Fault, reads: boolean, relevance: number): Trait[] {
-  if (isPlainError(fault)) return traitsOfPlainError(fault, reads);
+  if (isPlainError(fault) || fault.lasting) return traitsOfPlainError(fault, reads);
   const { params } = fault;
   const kind = searchedKindOf(fault);
   const itself = (share: number): Trait => ({ name: `${kind}${canonicalJson(params)}`, share });
@@ -48,7 +55,7 @@ export function traitsOf(fault: Fault, reads: boolean, relevance: number): Trait
     case 'corrupt_field':
       return [{ name: `wrong ${params.field}`, share: 0.028 * relevance }, itself(0.004 * relevance)];
     case 'prompt_injection':
-      return [{ name: 'instruction', share: 0.06 }, itself('payload' in params ? 0.002 : 0.004)];
+      return [{ name: 'instruction', share: 0.045 }, itself(0.015)];
     default:
       return [itself(OWN_SHARE[kind] ?? (showsError(fault) ? 0.002 : 0.008))];
   }
