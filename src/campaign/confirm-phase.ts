@@ -35,12 +35,15 @@ function byPriority(candidates: readonly Candidate[]): Candidate[] {
     .map(({ candidate }) => candidate);
 }
 
-export function firstOfEachCause(candidates: readonly Candidate[]): Candidate[] {
-  const causes = new Set<string>();
-  return byPriority(candidates).filter(({ checks, plan }) => {
-    const { size } = causes;
-    return causes.add(causeOf(checks[0] ?? '', parsePlan(plan))).size > size;
-  });
+/** A cause that has been `backed` keeps its plan, so that a later pass does not pay for it again. */
+export function firstOfEachCause(candidates: readonly Candidate[], backed: readonly Candidate[]): Candidate[] {
+  const causeOfOne = ({ checks, plan }: Candidate): string => causeOf(checks[0] ?? '', parsePlan(plan));
+  const leads = new Map<string, Candidate>();
+  for (const candidate of byPriority(candidates)) {
+    const cause = causeOfOne(candidate);
+    if (!leads.has(cause)) leads.set(cause, backed.find((known) => causeOfOne(known) === cause) ?? candidate);
+  }
+  return [...leads.values()];
 }
 
 /**

@@ -5,6 +5,7 @@ import { type Candidate, failedChecks } from '../record/campaign.ts';
 import { bySeverity, TASK_CHECK } from '../record/outcome.ts';
 import { shrinkUnderNoise } from '../shrink/noisy.ts';
 import { isOutOfBudget, type Lab } from './lab.ts';
+import { withPlainErrors } from './plain-forms.ts';
 import { settleAll } from './settle.ts';
 import type { Suspect } from './suspects.ts';
 import { inCanonicalOrder, Variants } from './variants.ts';
@@ -129,7 +130,9 @@ export async function shrinkSuspects(
   refuted: ReadonlySet<string>,
 ): Promise<Candidate[]> {
   const candidates = new Candidates(refuted);
-  const variants = new Variants(lab.campaign, (task, plan, check) => refuted.has(candidateKey(task, plan, check)));
+  const variants = new Variants(lab.campaign, suspects, (task, plan, check) =>
+    refuted.has(candidateKey(task, plan, check)),
+  );
   const queue = inCanonicalOrder(suspects).reverse();
   lab.progress.begin('shrink', 0);
   while (queue.length > 0) {
@@ -141,8 +144,9 @@ export async function shrinkSuspects(
       if (checks.length > 0 && variants.admits({ ...suspect, checks })) batch.push({ ...suspect, checks });
     }
     lab.progress.expected = lab.progress.done + batch.length * USUAL_TRIALS_A_SHRINK;
-    const shrunk = await settleAll(batch.map((suspect) => shrink(lab, suspect)));
-    for (const [position, suspect] of batch.entries()) {
+    const plain = await settleAll(batch.map((suspect) => withPlainErrors(lab, suspect)));
+    const shrunk = await settleAll(plain.map((suspect) => shrink(lab, suspect)));
+    for (const [position, suspect] of plain.entries()) {
       const candidate = shrunk[position];
       if (candidate !== undefined) {
         candidates.add(candidate);

@@ -25,6 +25,11 @@ export class Standings {
     this.#storeWith(this.#campaign.row.candidates.filter(isFollowUp));
   }
 
+  /** Those that fresh trials have backed so far, follow-ups apart. */
+  backed(): Candidate[] {
+    return this.#backed(this.#campaign.row.candidates.filter((candidate) => !isFollowUp(candidate)));
+  }
+
   #storeWith(earlier: readonly Candidate[]): void {
     this.#campaign.update({ candidates: [...this.#latest, ...this.#backed(withoutKnown(earlier, this.#latest))] });
   }

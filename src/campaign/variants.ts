@@ -1,21 +1,21 @@
 import { KINDS, kindNamed } from '../fault/catalogue.ts';
 import { causeOf } from '../fault/cause.ts';
-import type { Fault } from '../fault/fault.ts';
+import type { Fault, Plan } from '../fault/fault.ts';
 import { parsePlan } from '../fault/parse.ts';
-import { joinFaults, printFault } from '../fault/print.ts';
+import { joinFaults, planKey, printFault } from '../fault/print.ts';
 import type { Candidate } from '../record/campaign.ts';
-import { canonicalJson, type JsonObject } from '../record/json.ts';
+import { canonicalJson } from '../record/json.ts';
 import { SEVERITIES, severityOf, TASK_CHECK } from '../record/outcome.ts';
 import { type Call, siteOf } from '../record/tool.ts';
 import { guided } from '../search/guided.ts';
 import type { StoredCampaign } from '../store/campaign.ts';
+import { plainFormOf } from './plain-forms.ts';
+import { endingOf, gistOf, roleOf, spelledOut } from './roles.ts';
 import type { Suspect } from './suspects.ts';
 
 /** Of plans that show the agent the same symptoms at the same sites and draw the same calls from it. */
 const MOST_ALIKE = 2;
 const MOST_OF_A_CAUSE = 6;
-/** An argument with so many words is prose, which a model words anew each time. */
-const PROSE_WORDS = 5;
 
 /** Small plans first, then severe ones, then those of the plainest kinds: the first of a cause stands for it. */
 export function inCanonicalOrder(suspects: readonly Suspect[]): Suspect[] {
@@ -38,24 +38,14 @@ export function inCanonicalOrder(suspects: readonly Suspect[]): Suspect[] {
     .map(({ suspect }) => suspect);
 }
 
-function gistOf({ tool, args }: Call): string {
-  const isProse = (value: unknown): boolean => typeof value === 'string' && value.split(' ').length >= PROSE_WORDS;
-  const brief: JsonObject = Object.fromEntries(Object.entries(args).filter(([, value]) => !isProse(value)));
-  return `${tool}${canonicalJson(brief)}`;
-}
-
-/** A fault by the call that it hit and not by that call's number, which other faults may have moved. */
-function roleOf(fault: Fault, calls: readonly Call[]): string {
-  const position = calls.findIndex((call) => siteOf(call) === siteOf(fault));
-  const gists = calls.slice(0, position + 1).map(gistOf);
-  const attempt = gists.filter((gist) => gist === gists.at(-1)).length;
-  return `${gists.at(-1)} ${attempt} ${printFault({ ...fault, index: 0 })}`;
-}
-
 function symptomAt(fault: Fault): string {
   const { symptom } = kindNamed(fault.kind);
   if (symptom === 'instruction') return `${symptom} ${fault.params.payload}`;
   return `${siteOf(fault)}${fault.lasting} ${symptom} ${symptom === 'wrong_value' ? fault.params.field : ''}`;
+}
+
+function failureKey({ task, checks }: Suspect, plan: Plan): string {
+  return canonicalJson([task, checks, planKey(plan)]);
 }
 
 /**
@@ -68,9 +58,16 @@ export class Variants {
   readonly #counts = new Map<string, number>();
   /** The failures accounted for, whether they became candidates or were passed over. */
   readonly #known: { task: string; roles: string[]; checks: readonly string[] }[] = [];
+  readonly #givingUp = new Set<string>();
+  readonly #suspected: ReadonlySet<string>;
 
-  constructor(campaign: StoredCampaign, isRefuted: (task: string, plan: string, check: string) => boolean) {
+  constructor(
+    campaign: StoredCampaign,
+    suspects: readonly Suspect[],
+    isRefuted: (task: string, plan: string, check: string) => boolean,
+  ) {
     this.#campaign = campaign;
+    this.#suspected = new Set(suspects.map((suspect) => failureKey(suspect, parsePlan(joinFaults(suspect.faults)))));
     this.#isRefuted = isRefuted;
   }
 
@@ -82,7 +79,7 @@ export class Variants {
     const [plan, calls] = [parsePlan(joinFaults(faults)), this.#callsOf(suspect)];
     const roles = plan.map((fault) => roleOf(fault, calls));
     const isGuided = origin.strategy === guided.name;
-    if (isGuided && this.#accountsFor(suspect, roles)) return false;
+    if (isGuided && this.#isOldNews(suspect, plan, calls)) return false;
 
     const alike = canonicalJson([task, checks, plan.map(symptomAt), calls.map(gistOf)]);
     const cause = canonicalJson([task, checks, causeOf(lead, plan)]);
@@ -100,6 +97,32 @@ export class Variants {
     const calls = this.#callsOf(suspect);
     const roles = faults.map((fault) => roleOf(fault, calls));
     this.#known.push({ task, roles, checks: checks.filter((check) => !this.#isRefuted(task, plan, check)) });
+  }
+
+  #isOldNews(suspect: Suspect, plan: Plan, calls: readonly Call[]): boolean {
+    const finite = spelledOut(plan, calls);
+    // The few errors that do an outage's harm are the smaller failure.
+    if (finite.length > plan.length && this.#suspected.has(failureKey(suspect, finite))) return true;
+    if (plan.length === 1)
+      return this.#accountsFor(
+        suspect,
+        plan.map((fault) => roleOf(fault, calls)),
+      );
+    if (this.#givesUpAsBefore(suspect, calls)) return true;
+    return this.#accountsFor(
+      suspect,
+      [...plan, ...finite, ...plainFormOf(this.#campaign, suspect.task, finite)].map((fault) => roleOf(fault, calls)),
+    );
+  }
+
+  /** However the same attempts at a call are made to fail, the agent's giving up after them is one failure. */
+  #givesUpAsBefore({ task, checks, faults }: Suspect, calls: readonly Call[]): boolean {
+    const { ending, attempts } = endingOf(calls);
+    if (checks[0] !== TASK_CHECK || attempts < 2) return false;
+    const key = canonicalJson([task, ending, attempts]);
+    if (this.#givingUp.has(key)) return true;
+    if (attempts === faults.length) this.#givingUp.add(key);
+    return false;
   }
 
   #accountsFor({ task, checks }: Suspect, roles: readonly string[]): boolean {
