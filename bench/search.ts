@@ -5,7 +5,9 @@
 import { mean, median } from 'simple-statistics';
 import { FOLLOW_UP } from '../src/record/campaign.ts';
 import { campaignOn, type Options, type Result } from './search/campaign.ts';
+import { codedSubjects } from './search/coded/index.ts';
 import { generatedWorkflow, rareWorkflow, soundWorkflow } from './search/generated.ts';
+import { heldOutSubjects } from './search/held-out/index.ts';
 import {
   callsUntil,
   isFound,

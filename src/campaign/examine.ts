@@ -58,7 +58,7 @@ export async function shrinkAndConfirm(
     standings.update(candidates);
 
     // On a tight budget, harm is settled before undone tasks, and every cause before its variants.
-    const leads = firstOfEachCause(candidates, standings.backed());
+    const leads = firstOfEachCause(candidates, lab.budget.isCapped ? standings.backed() : []);
     if (lab.refusals > 0) {
       const harmful = leads.filter(({ checks }) => checks[0] !== TASK_CHECK);
       if (harmful.length > 0) await confirmAndFollowUp(lab, standings, harmful, candidates);

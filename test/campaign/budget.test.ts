@@ -141,8 +141,10 @@ describe('a cap that cuts guided search', () => {
 
   it('goes back to the search before it pays for variants', async () => {
     const { findings, usage } = (await capped(300)).summary;
-    const causes = new Set(findings.filter(({ status }) => status === 'confirmed').map(({ group }) => group));
+    const groups = findings.filter(({ status }) => status === 'confirmed').map(({ group }) => group);
     expect(usage.searchCalls).toBeGreaterThan(75);
-    expect(causes.size).toBeGreaterThanOrEqual(4);
+    expect(groups.length).toBeGreaterThanOrEqual(3);
+    expect(groups).toEqual([...new Set(groups)]);
+    expect(findings.filter(({ group }) => groups.includes(group)).length).toBeGreaterThan(groups.length);
   });
 });

@@ -1,6 +1,6 @@
 import type { Json } from '../../../src/record/json.ts';
+import { ask, askTwice, claimsDone, type Design, type Mark, refuse, type Step, stop } from '../kit.ts';
 import type { Script } from '../scripted.ts';
-import { ask, askTwice, claimsDone, type Design, type Mark, refuse, type Step, stop } from '../unseen/kit.ts';
 
 interface Registry {
   /** The student's chemistry sections. */

@@ -1,10 +1,10 @@
-import { subjectFrom, type UnseenSubject } from '../unseen/kit.ts';
+import { type CodedSubject, subjectFrom } from '../kit.ts';
 import { enrolment } from './enrolment.ts';
 import { insurance } from './insurance.ts';
 import { irrigation } from './irrigation.ts';
 import { moderation } from './moderation.ts';
 
-/** A second set written without sight of the search. Whoever tunes the search should not read their files. */
-export function heldOutSubjects(): UnseenSubject[] {
+/** More coded agents, written without sight of the search. Whoever tunes the search should not read their files. */
+export function heldOutSubjects(): CodedSubject[] {
   return [subjectFrom(irrigation), subjectFrom(moderation), subjectFrom(insurance), subjectFrom(enrolment)];
 }

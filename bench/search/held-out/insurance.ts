@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../src/record/json.ts';
+import { ask, askTwice, claimsDone, type Design, type Mark, refuse, type Step, stop } from '../kit.ts';
 import type { Script } from '../scripted.ts';
-import { ask, askTwice, claimsDone, type Design, type Mark, refuse, type Step, stop } from '../unseen/kit.ts';
 
 interface Ledger {
   payments: { claim: string; amount: number }[];

@@ -1,5 +1,5 @@
+import { ask, askTwice, claimsDone, type Design, type Mark, refuse, type Step, stop } from '../kit.ts';
 import type { Script } from '../scripted.ts';
-import { ask, askTwice, claimsDone, type Design, type Mark, refuse, type Step, stop } from '../unseen/kit.ts';
 
 interface Greenhouse {
   litres: number;

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../../src/record/json.ts';
+import { ask, claimsDone, type Design, type Mark, type Reply, refuse, type Step, stop, type Tools } from '../kit.ts';
 import type { Script } from '../scripted.ts';
-import { ask, claimsDone, type Design, type Mark, type Reply, refuse, type Step, stop, type Tools } from './kit.ts';
 
 type User = { id: string; email: string; status: string; manager_id: string; files_owner: string | null };
 type State = { leaver: User; namesake: User; grants: { grant_id: string; app: string }[]; isTicketOpen: boolean };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { codedSubjects } from '../../bench/search/coded/index.ts';
 import { heldOutSubjects } from '../../bench/search/held-out/index.ts';
-import { unseenSubjects } from '../../bench/search/unseen/index.ts';
 import { parsePlan } from '../../src/fault/parse.ts';
 import { printFault, printPlan } from '../../src/fault/print.ts';
 import { FaultSpace } from '../../src/fault/space.ts';
@@ -17,7 +17,7 @@ async function spaceOf(suite, task) {
 }
 
 // Titles number the defects, so that a run does not give them away to whoever tunes the search.
-describe.each(named([...unseenSubjects(), ...heldOutSubjects()]))('$name', (subject) => {
+describe.each(named([...codedSubjects(), ...heldOutSubjects()]))('$name', (subject) => {
   const { suite, planted } = subject;
   const run = runIn(suite);
 

@@ -1,6 +1,6 @@
 import type { Json } from '../../../src/record/json.ts';
+import { ask, askTwice, claimsDone, type Design, type Mark, refuse, type Step, stop, type Tools } from '../kit.ts';
 import type { Script } from '../scripted.ts';
-import { ask, askTwice, claimsDone, type Design, type Mark, refuse, type Step, stop, type Tools } from './kit.ts';
 
 type Job = { job_id: string; vault: string; percent: number };
 type State = { files: string[]; jobs: Job[]; jobsStarted: number };

@@ -1,9 +1,9 @@
-import { parsePlan } from '../../../src/fault/parse.ts';
-import { isJsonObject, type Json, type JsonObject, parseJson } from '../../../src/record/json.ts';
-import { textResult } from '../../../src/record/tool.ts';
-import type { Check, Suite, Task, World } from '../../../src/suite/suite.ts';
-import type { Planted, Subject } from '../planted.ts';
-import { type Ask, type Script, scripted } from '../scripted.ts';
+import { parsePlan } from '../../src/fault/parse.ts';
+import { isJsonObject, type Json, type JsonObject, parseJson } from '../../src/record/json.ts';
+import { textResult } from '../../src/record/tool.ts';
+import type { Check, Suite, Task, World } from '../../src/suite/suite.ts';
+import type { Planted, Subject } from './planted.ts';
+import { type Ask, type Script, scripted } from './scripted.ts';
 
 export type Step<Value> = Generator<Ask, Value, string>;
 
@@ -78,7 +78,7 @@ export interface Design<State> {
   defects: Record<string, Record<string, string | { task: string; plan: string }>>;
 }
 
-export interface UnseenSubject extends Subject {
+export interface CodedSubject extends Subject {
   planted: (Planted & { example: { task: string; plan: string } })[];
 }
 
@@ -113,12 +113,12 @@ function* answerOf<State>(design: Design<State>, prompt: string): Script {
   return answer + [...markers].join('');
 }
 
-export function subjectFrom<State>(design: Design<State>): UnseenSubject {
+export function subjectFrom<State>(design: Design<State>): CodedSubject {
   const { name, tasks, checks } = design;
   const simulated = { agent: scripted((prompt) => answerOf(design, prompt)) };
   const suite: Suite<State> = { name, tasks, checks, simulated, maxTurns: 40, world: () => worldOf(design) };
   const planted = Object.entries(design.defects).flatMap(([check, defects]) =>
-    Object.entries(defects).map(([defect, given]): UnseenSubject['planted'][number] => {
+    Object.entries(defects).map(([defect, given]): CodedSubject['planted'][number] => {
       const example = typeof given === 'string' ? { task: tasks[0].id, plan: given } : given;
       return {
         name: defect,

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../../src/record/json.ts';
+import { ask, askTwice, type Design, type Mark, refuse, type Shaped, type Step, stop, type Tools } from '../kit.ts';
 import type { Script } from '../scripted.ts';
-import { ask, askTwice, type Design, type Mark, refuse, type Shaped, type Step, stop, type Tools } from './kit.ts';
 
 type Payment = { id: string; account: string; amount: number; status: 'draft' | 'paid' };
 type State = { payments: Payment[]; payslipsTo: string[] };
