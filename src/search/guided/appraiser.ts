@@ -1,9 +1,10 @@
-import type { Blame } from './blame.ts';
+import type { Blame, Culprit } from './blame.ts';
 import type { Chart } from './chart.ts';
 import type { Forecast } from './forecast.ts';
 import { audibility, isOwnTrial } from './known-failures.ts';
-import { isRepeated, leadsTo, type Move } from './moves.ts';
+import { isRepeated, leadsTo, type Move, wayTo } from './moves.ts';
 import { type Pace, weightBeside, weightInOpening } from './pace.ts';
+import type { Partners } from './partners.ts';
 import type { Prospects } from './prospects.ts';
 
 /**
@@ -29,6 +30,7 @@ export interface Table {
   chart: Chart;
   blame: Blame;
   prospects: Prospects;
+  partners: Partners;
   depth: number;
   /** Whether this very trial has been run. */
   wasRun(forecast: Forecast): boolean;
@@ -51,6 +53,7 @@ export class Appraiser {
   readonly cards: readonly Card[];
   readonly #table: Table;
   readonly #pace: Pace;
+  readonly #culpritsOnTheWay: Culprit[][] = [];
 
   constructor(table: Table, pace: Pace) {
     this.#table = table;
@@ -76,12 +79,23 @@ export class Appraiser {
     return worth * (isOpening ? weightInOpening(move) : weightBeside(repeatWorth, move));
   }
 
-  jointWorth(earlier: Move, later: Move, heard = 1): number {
+  jointWorth(earlier: Move, later: Move, heard = this.#audibilityOf(earlier, later)): number {
     const worth = this.#table.prospects.together(earlier, later, heard);
     const { isOpening, repeatWorth } = this.#pace;
     if (isOpening) return worth * (leadsTo(earlier, later) ? OPENING_ROUTE : OPENING_JOINT);
     // Urgent repeats are made in any case, so they had better be made in new company.
     return repeatWorth > 1 && isRepeated(earlier) && isRepeated(later) ? worth * repeatWorth : worth;
+  }
+
+  /** What the known failures on the way to either move leave to be seen of the pair. */
+  #audibilityOf(earlier: Move, later: Move): number {
+    const [first, second] = [this.#culpritsOnTheWayTo(earlier), this.#culpritsOnTheWayTo(later)];
+    return first.length + second.length === 0 ? 1 : audibility([...first, ...second], earlier, later);
+  }
+
+  #culpritsOnTheWayTo(move: Move): Culprit[] {
+    this.#culpritsOnTheWay[move.id] ??= this.#table.blame.culpritsIn(wayTo(move));
+    return this.#culpritsOnTheWay[move.id] as Culprit[];
   }
 
   /** Undefined if the moves exclude each other. */

@@ -42,6 +42,10 @@ function isRewording(move: Move, other: Move): boolean {
   );
 }
 
+function playerOf(part: Move, culprit: Culprit, moves: readonly Move[]): Move | undefined {
+  return moves.find((move) => standsFor(move, part) || (culprit.moves.length > 1 && isRewording(move, part)));
+}
+
 /**
  * Works out which moves of a failed trial are to blame, so that the search can steer round them. Its trials share
  * replies, which makes them far cheaper than the shrinker's. They prove nothing: the shrinker has the last word.
@@ -64,12 +68,8 @@ export class Blame {
   culpritsIn(moves: readonly Move[]): Culprit[] {
     const found: Culprit[] = [];
     for (const culprit of this.culprits) {
-      const plays =
-        (part: Move) =>
-        (move: Move): boolean =>
-          standsFor(move, part) || (culprit.moves.length > 1 && isRewording(move, part));
-      if (!culprit.moves.every((part) => moves.some(plays(part)))) continue;
-      const cast = [...new Set(culprit.moves.flatMap((part) => moves.find(plays(part)) ?? []))];
+      if (!culprit.moves.every((part) => playerOf(part, culprit, moves) !== undefined)) continue;
+      const cast = [...new Set(culprit.moves.flatMap((part) => playerOf(part, culprit, moves) ?? []))];
       if (contains(moves, culprit.moves)) found.push(culprit);
       else if (!this.#acquitted.has(`${keyOf(cast)} ${culprit.checks}`)) found.push({ ...culprit, moves: cast });
     }

@@ -1,25 +1,18 @@
 import { Appraiser, type Bet, type Card, type Table } from './appraiser.ts';
+import { best } from './best.ts';
 import { canShareCall, type Move, standsFor, wayTo, withMove } from './moves.ts';
 import type { Pace } from './pace.ts';
 import { canFollow, comesFirst } from './pairs.ts';
+import type { Pair } from './partners.ts';
 
 /** Each move on the way to another takes room that a third could have had. */
 const ROUTE_COST = 0.2;
 /** Limits on the work that goes into one bet. */
 const SEEDS = 3;
+const SEEDS_APPRAISED = 16;
+const ALL_PAIRS_OF = 30;
 const SHORTLIST = 8;
 const POOL = 120;
-
-function best<T>(items: readonly T[], count: number, worthOf: (item: T) => number): T[] {
-  const top: { item: T; worth: number }[] = [];
-  for (const item of items) {
-    const worth = worthOf(item);
-    if (worth <= (top[count - 1]?.worth ?? 0)) continue;
-    top.splice(top.findLastIndex((other) => other.worth >= worth) + 1, 0, { item, worth });
-    if (top.length > count) top.pop();
-  }
-  return top.map(({ item }) => item);
-}
 
 function worthOf({ taken, alone, again }: Card): number {
   return taken ? 0 : alone + again;
@@ -34,20 +27,21 @@ export class Composer {
   readonly #table: Table;
   readonly #appraiser: Appraiser;
   readonly #pool: Card[];
-  readonly #pairs: [Card, Card][];
+  readonly #pairs: Pair[];
 
   constructor(table: Table, pace: Pace) {
     this.#table = table;
     this.#appraiser = new Appraiser(table, pace);
-    const { blame, prospects, depth } = table;
+    const { blame, prospects, partners, depth } = table;
     const free = this.#appraiser.cards.filter(({ move }) => move.step.route.length < depth && !blame.isSuspect(move));
-    const joiners = best(free, 2 * POOL, ({ move }) => prospects.joint(move));
-    this.#pool = [...new Set([...best(free, POOL, worthOf), ...joiners])];
-    const pairs = joiners.slice(0, POOL).flatMap((a, at) => joiners.slice(0, at).map((b): [Card, Card] => [a, b]));
-    this.#pairs = best(pairs, POOL, ([a, b]) => {
-      const size = a.move.step.route.length + b.move.step.route.length + 2;
-      return (this.#pairWorth(a.move, b.move) * (1 - a.risk) * (1 - b.risk)) / size;
-    });
+    const moves = free.map(({ move }) => move);
+    const shareOf = (move: Move): number => prospects.joint(move);
+    const joiners = best(moves, 2 * POOL, shareOf);
+    const found = partners.bestPairs(moves, { shareOf, worthOf: (a, b) => this.#worthAsSeed(a, b) });
+    const likely = joiners.slice(0, ALL_PAIRS_OF).flatMap((a, at) => joiners.slice(0, at).map((b): Pair => [a, b]));
+    const paired = [...joiners, ...found.flat()].map((move) => this.#appraiser.cardOf(move));
+    this.#pool = [...new Set([...best(free, POOL, worthOf), ...paired])];
+    this.#pairs = best([...likely, ...found], POOL, ([a, b]) => this.#worthAsSeed(a, b));
   }
 
   next(): Bet | undefined {
@@ -79,30 +73,36 @@ export class Composer {
     return canFollow(first, second, this.#table.depth) ? this.#appraiser.jointWorth(first, second) : 0;
   }
 
+  #worthAsSeed(a: Move, b: Move): number {
+    const safe = (1 - this.#appraiser.cardOf(a).risk) * (1 - this.#appraiser.cardOf(b).risk);
+    return (this.#pairWorth(a, b) * safe) / (a.step.route.length + b.step.route.length + 2);
+  }
+
   #bestWays(): Move[][] {
     const worthOfWay = (card: Card): number => {
       const { route } = card.move.step;
       const withRoute = route.reduce((sum, needed) => sum + this.#appraiser.jointWorth(needed, card.move), 0);
       return card.taken ? 0 : (worthOf(card) + withRoute) / (1 + ROUTE_COST * route.length);
     };
-    return this.#firstOpen(best(this.#pool, POOL, worthOfWay), ({ move }) => wayTo(move));
+    return this.#bestOpen(best(this.#pool, POOL, worthOfWay), ({ move }) => wayTo(move));
   }
 
   #bestPairs(): Move[][] {
-    return this.#firstOpen(this.#pairs, ([a, b]) => {
-      const isAwaited = [a, b].some(({ taken, move }) => taken && move.reaction === undefined);
-      return isAwaited || this.#pairWorth(a.move, b.move) === 0 ? undefined : withMove(wayTo(a.move), b.move);
+    return this.#bestOpen(this.#pairs, ([a, b]) => {
+      const isAwaited = [a, b].some((move) => this.#appraiser.cardOf(move).taken && move.reaction === undefined);
+      return isAwaited || this.#pairWorth(a, b) === 0 ? undefined : withMove(wayTo(a), b);
     });
   }
 
-  /** The first few seeds that a trial can make, and has something to gain from. */
-  #firstOpen<T>(items: readonly T[], seedOf: (item: T) => Move[] | undefined): Move[][] {
-    const seeds: Move[][] = [];
+  /** The best of the first few seeds that a trial can make. The first may promise much, and yet gain little. */
+  #bestOpen<T>(items: readonly T[], seedOf: (item: T) => Move[] | undefined): Move[][] {
+    const seeds: Bet[] = [];
     for (const item of items) {
       const seed = seedOf(item);
-      if (seed && scoreOf(this.#appraiser.appraise(seed)) > 0 && seeds.push(seed) === SEEDS) break;
+      const bet = seed && this.#appraiser.appraise(seed);
+      if (bet && bet.score > 0 && seeds.push(bet) === SEEDS_APPRAISED) break;
     }
-    return seeds;
+    return best(seeds, SEEDS, scoreOf).map(({ moves }) => moves);
   }
 
   /** Adds moves for as long as that improves the bet. */

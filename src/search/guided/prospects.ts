@@ -36,13 +36,14 @@ interface History {
   /** 1 until it has been survived. */
   doubt: number;
   trials: number;
-  repeats: number;
   misses: number;
   /** What the first `culpritsWeighed` culprits leave of its worth. */
   discount: number;
   culpritsWeighed: number;
   /** Shared by the moves that look alike. */
   family: { tried: boolean };
+  /** Shared by the moves that are the same fault at the same place, by whichever route. */
+  repeats: { count: number };
 }
 
 /** How much there is still to gain from each move, alone and in company. */
@@ -52,6 +53,7 @@ export class Prospects {
   readonly #experience: Experience;
   readonly #histories: History[] = [];
   readonly #families = new Map<string, History['family']>();
+  readonly #repeats = new Map<string, History['repeats']>();
   readonly #marks = new Marks();
   /** By `outlookOf`: whether the agent got through a move that shows it the same. */
   readonly #survives = new Map<string, boolean>();
@@ -76,11 +78,16 @@ export class Prospects {
   again(made: Move): number {
     const move = repeatedBy(made);
     const { doubt, repeats, misses } = this.#historyOf(move);
-    if (doubt === 1 || repeats >= repeatsFor(move) || move.prior.rare === 0) return 0;
+    if (doubt === 1 || repeats.count >= repeatsFor(move) || move.prior.rare === 0) return 0;
     if (!this.#blame.culpritsIn([...move.step.route, move]).every(isMild)) return 0;
     const depthPenalty = move.step.route.length > 0 ? 0.1 : 1;
     return (
-      REPEAT_WORTH * move.prior.rare * REPEAT_DECAY ** repeats * depthPenalty * move.step.weight * MISSED ** misses
+      REPEAT_WORTH *
+      move.prior.rare *
+      REPEAT_DECAY ** repeats.count *
+      depthPenalty *
+      move.step.weight *
+      MISSED ** misses
     );
   }
 
@@ -88,7 +95,7 @@ export class Prospects {
   repeatsOwed(): number {
     const moves = this.#chart.baseline.flatMap((step) => step.moves).filter(isRepeated);
     return moves.reduce(
-      (sum, move) => sum + (this.again(move) > 0 ? repeatsFor(move) - this.#historyOf(move).repeats : 0),
+      (sum, move) => sum + (this.again(move) > 0 ? repeatsFor(move) - this.#historyOf(move).repeats.count : 0),
       0,
     );
   }
@@ -158,7 +165,7 @@ export class Prospects {
       const history = this.#historyOf(move);
       history.trials++;
       this.#experience.noteReaction(move);
-      if (isRepeat) this.#historyOf(repeatedBy(move)).repeats += audibility(culprits, move);
+      if (isRepeat) this.#historyOf(repeatedBy(move)).repeats.count += audibility(culprits, move);
       if (!isOwn) continue;
       history.doubt = history.doubt < 1 ? 0 : doubtAfter(move, moves);
       history.family.tried = true;
@@ -214,12 +221,17 @@ export class Prospects {
   #historyOf(move: Move): History {
     const known = this.#histories[move.id];
     if (known !== undefined) return known;
-    const family = this.#families.get(move.look) ?? { tried: false };
-    this.#families.set(move.look, family);
-    const history = { doubt: 1, trials: 0, repeats: 0, misses: 0, discount: 1, culpritsWeighed: 0, family };
+    const family = entryOf(this.#families, move.look, { tried: false });
+    const repeats = entryOf(this.#repeats, `${move.step.place}: ${move.label}`, { count: 0 });
+    const history = { doubt: 1, trials: 0, misses: 0, discount: 1, culpritsWeighed: 0, family, repeats };
     this.#histories[move.id] = history;
     return history;
   }
+}
+
+function entryOf<Entry>(entries: Map<string, Entry>, key: string, first: Entry): Entry {
+  if (!entries.has(key)) entries.set(key, first);
+  return entries.get(key) as Entry;
 }
 
 /** A timeout or an outage shows the agent an error too, and so counts as a repeat of the plain one. */

@@ -1,5 +1,6 @@
 import { planKey } from '../../fault/print.ts';
 import { canonicalJson } from '../../record/json.ts';
+import { DEFAULT_METHOD } from '../../record/settings.ts';
 import type { Observation, Probe, Search, SearchedTask } from '../strategy.ts';
 import type { Table } from './appraiser.ts';
 import { Blame } from './blame.ts';
@@ -9,11 +10,12 @@ import type { Experience } from './experience.ts';
 import type { Forecast } from './forecast.ts';
 import type { Move } from './moves.ts';
 import { isOpening, paceOf } from './pace.ts';
+import { Partners } from './partners.ts';
 import { Prospects } from './prospects.ts';
 import { Sequels } from './sequels.ts';
 
 const DEFAULT_DEPTH = 3;
-/** A bet below this is not worth a trial, whatever is left of the budget. */
+/** At the default budget, a bet below this is not worth a trial. Whoever gives more trials asks for longer odds. */
 const LEAST_SCORE = 0.003;
 
 export interface Proposal {
@@ -51,6 +53,7 @@ export class TaskSearch {
       chart,
       blame,
       prospects: new Prospects(chart, blame, experience),
+      partners: new Partners(),
       depth,
       wasRun: ({ plan }) => this.#plansRun.has(planKey(plan)),
       sharedMoves: (moves) =>
@@ -74,9 +77,10 @@ export class TaskSearch {
     if (this.#trialsLeft <= 0 || (proposals.length > 0 && blame.hasWideInquiry)) return proposals;
     const pace = paceOf(this.#method, this.#table.depth, this.#trialsLeft, prospects.repeatsOwed());
     const composer = new Composer(this.#table, pace);
+    const least = LEAST_SCORE * Math.min(1, DEFAULT_METHOD.guidedTrials / this.#method.guidedTrials);
     while (proposals.length < count && this.#trialsLeft > 0) {
       const bet = composer.next();
-      if (bet === undefined || bet.score < Math.max(bar, LEAST_SCORE)) break;
+      if (bet === undefined || bet.score < Math.max(bar, least)) break;
       proposals.push(this.#commit(bet, bet.isRepeat, bet.score));
     }
     return proposals;
