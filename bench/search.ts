@@ -1,6 +1,6 @@
 /**
  * Seeded campaigns against simulated agents with known defects: npx tsx bench/search.ts PART [CAMPAIGNS]
- * The generator's seeds here are not those on which guided search was tuned.
+ * Guided search was tuned on the named and the coded suites, and on other seeds of the generator than those used here.
  */
 import { mean, median } from 'simple-statistics';
 import { FOLLOW_UP } from '../src/record/campaign.ts';
@@ -64,12 +64,13 @@ async function findDefects(subjects: readonly Subject[], arm: string, options: O
   }
   const found = (keep: (planted: Planted) => boolean): string => share(verdicts.filter(keep).map((one) => one.found));
   console.log(`  ${arm}: found ${found(() => true)}; ${bill(results)}`);
-  for (const name of [...new Set(verdicts.map((verdict) => verdict.name))].sort()) {
-    const [plain, specific] = [false, true].map((flag) => found((one) => one.name === name && one.isSpecific === flag));
-    if (subjects.length > 1)
-      console.log(`    ${name}: errors and cuts ${plain}, with a field or instruction ${specific}`);
-    else if (arm.startsWith('guided') && verdicts.some((one) => one.name === name && !one.found))
-      console.log(`    missed ${name}`);
+  const byShape = subjects.every(({ suite }) => suite.name.startsWith('generated'));
+  const classOf = ({ name, faults }: Planted): string => (byShape ? name : `faults needed ${faults}`);
+  for (const name of [...new Set(verdicts.map(classOf))].sort()) {
+    const [plain, specific] = [false, true].map((flag) =>
+      found((one) => classOf(one) === name && one.isSpecific === flag),
+    );
+    console.log(`    ${name}: errors and cuts ${plain}, with a field or instruction ${specific}`);
   }
   return results;
 }
@@ -109,13 +110,26 @@ const PARTS: Record<string, (count?: number) => Promise<void>> = {
   async named() {
     for (const subject of named()) await compareArms(subject.suite.name, [subject], Object.keys(ARMS));
   },
+  coded: () => compareArms('coded', codedSubjects(), ['guided', CLASSIC]),
+  'held-out': () => compareArms('held-out', heldOutSubjects(), ['guided', CLASSIC]),
   generated: (count = 8) => compareArms('generated', generated(count), ['guided', CLASSIC]),
+  async longer(count = 8) {
+    const sets = { coded: codedSubjects(), 'held-out': heldOutSubjects(), generated: generated(count) };
+    for (const [name, subjects] of Object.entries(sets)) {
+      await findDefects(subjects, `guided, 1,000 trials a task, on ${name}`, { ...GUIDED, guidedTrials: 1000 });
+    }
+  },
   async deep(count = 8) {
     await findDefects(generated(count), 'guided, core, depth 12', { ...GUIDED, faults: ['core'], depth: 12 });
   },
   async exhaustive(count = 4) {
-    for (const subjects of [...named().map((subject) => [subject]), generated(count)]) {
-      const arm = `exhaustive, core, search only, on ${subjects[0]?.suite.name.split('-')[0]}`;
+    for (const subjects of [
+      ...named().map((subject) => [subject]),
+      codedSubjects(),
+      heldOutSubjects(),
+      generated(count),
+    ]) {
+      const arm = `exhaustive, core, search only, on ${subjects.map(({ suite }) => suite.name).join(', ')}`;
       await findDefects(subjects, arm, { strategies: ['exhaustive'], faults: ['core'], searchOnly: true });
     }
   },
