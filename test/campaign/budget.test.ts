@@ -140,11 +140,16 @@ describe('a cap that cuts guided search', () => {
   });
 
   it('goes back to the search before it pays for variants', async () => {
-    const { findings, usage } = (await capped(300)).summary;
-    const groups = findings.filter(({ status }) => status === 'confirmed').map(({ group }) => group);
-    expect(usage.searchCalls).toBeGreaterThan(75);
-    expect(groups.length).toBeGreaterThanOrEqual(3);
+    const { summary, campaign } = await capped(300);
+    const entries = [...campaign.entries()];
+    const lastSearch = Math.max(...entries.filter(({ phase }) => phase === 'search').map((one) => one.callsSpent));
+    const early = entries.filter(({ phase, callsSpent }) => phase === 'confirm' && callsSpent < lastSearch);
+    const isEarly = (finding) => early.some(({ task, plan }) => task === finding.task && plan === finding.plan);
+    const groups = summary.findings.filter(isEarly).map(({ group }) => group);
+    expect(groups.length).toBeGreaterThan(1);
     expect(groups).toEqual([...new Set(groups)]);
-    expect(findings.filter(({ group }) => groups.includes(group)).length).toBeGreaterThan(groups.length);
+    expect(summary.findings.filter(({ group }) => groups.includes(group)).length).toBeGreaterThan(groups.length);
+    const causes = summary.findings.filter(({ status }) => status === 'confirmed').map(({ group }) => group);
+    expect(new Set(causes).size).toBeGreaterThanOrEqual(3);
   });
 });

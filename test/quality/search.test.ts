@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { campaignOn } from '../../bench/search/campaign.ts';
+import { codedSubjects } from '../../bench/search/coded/index.ts';
 import { generatedWorkflow, rareWorkflow, soundWorkflow } from '../../bench/search/generated.ts';
 import { callsUntil, isFound, sharesCause, shopSubject, subjectOf } from '../../bench/search/planted.ts';
 import { travelWorkflow } from '../../bench/search/written.ts';
@@ -19,6 +20,14 @@ describe('guided search', () => {
     const expected = planted.filter(({ faults, isSpecific }) => faults === 1 || (faults === 2 && !isSpecific));
     expect(expected.length).toBeGreaterThan(0);
     expect(expected.filter(({ showsIn }) => !result.failures.some(showsIn))).toEqual([]);
+  });
+
+  it('shows the single faults, and the pairs of errors and cuts, in an agent written as code', async () => {
+    const { suite, model, planted } = codedSubjects().find((subject) => subject.suite.name === 'payroll');
+    const { failures } = await campaignOn(suite, model, { strategies: ['guided'], searchOnly: true });
+    const expected = planted.filter(({ faults, isSpecific }) => faults === 1 || (faults === 2 && !isSpecific));
+    expect(expected.length).toBeGreaterThan(2);
+    expect(expected.filter(({ showsIn }) => !failures.some(showsIn)).map(({ name }) => name)).toEqual([]);
   });
 
   it('needs at most half the calls of the enumerated strategies for what they find in the shop', async () => {

@@ -4,6 +4,7 @@ import { rareWorkflow } from '../../bench/search/generated.ts';
 import { type Action, type Defect, suiteOf } from '../../bench/search/workflow.ts';
 import { parsePlan } from '../../src/fault/parse.ts';
 import { paymentsSuite } from '../quality/payments.ts';
+import { campaignOn as storedCampaignOn } from '../support/campaign.ts';
 
 const TOOLS = [
   { name: 'get_stock', writes: false, result: { count: 3, place: 'north', fragile: true } },
@@ -56,6 +57,24 @@ describe('guided', () => {
   it('stops early when little is left to try', async () => {
     const { summary } = await search([ship], []);
     expect(summary.strategies[0]?.trials).toBeLessThan(100);
+  });
+
+  it('goes on to unlikely pairs when it is given more trials', async () => {
+    const result = { owner: 'Kim Lee', note: 'Front desk', street: 'High Street', town: 'Old Town' };
+    const tools = [0, 1, 2, 3, 4, 5, 6, 7].map((number) => ({ name: `get_${number}`, writes: false, result }));
+    const actions = tools.map(({ name }) => ({ tool: name }));
+    const suite = suiteOf({ name: 'records', tools, annotated: true, actions, defects: [] });
+    const pairsTried = async (guidedTrials) => {
+      const method = { strategies: ['guided'], faults: ['corrupt_field'], confirmTemperature: 0, guidedTrials };
+      const { campaign } = await storedCampaignOn(suite, 'sim:agent', method);
+      const pairs = [...campaign.entries()].flatMap(({ plan }) => {
+        const fields = parsePlan(plan).map(({ tool, params }) => [tool, params.field]);
+        return fields.flatMap((a) => fields.filter((b) => a[0] < b[0]).map((b) => `${a} ${b}`));
+      });
+      return new Set(pairs).size;
+    };
+    expect(await pairsTried(200)).toBeLessThan(28 * 16);
+    expect(await pairsTried(5000)).toBe(28 * 16);
   });
 
   it('has nothing to do for an agent that calls no tool', async () => {
@@ -116,6 +135,31 @@ describe('guided', () => {
     const { backed } = await search([lookUp, ship], defects, { faults: ['all'] });
     const plans = backed.filter(({ checks }) => checks.includes('blind')).map(({ plan }) => plan);
     expect(plans.some((plan) => plan.startsWith('get_stock#0:drop_field(field=place) + ship#0:'))).toBe(true);
+  });
+
+  it('reaches a fallback that only an outage leads to within the depth', async () => {
+    const fallback: Action = { tool: 'get_backup' };
+    const afterThree = [1, 2, 3].reduce((next): Action => ({ tool: 'get_stock', onError: [next] }), fallback);
+    const defects = [defect('blind', [fallback, 'cut'])];
+    const { backed } = await search([afterThree, ship], defects, { faults: ['all'], retryLimit: 10, guidedTrials: 80 });
+    const plans = backed.filter(({ checks }) => checks.includes('blind')).map(({ plan }) => plan);
+    expect(plans).toContain('get_stock#0+:fail_before + get_backup#0:truncate');
+  });
+
+  it('names plain errors in a finding of several faults, whichever errors the search used', async () => {
+    const defects = [defect('both', [stock, 'error'], [ship, 'cut'])];
+    const { backed } = await search([stock, ship], defects, { faults: ['all'] });
+    expect(backed.map(({ plan }) => plan)).toContain('get_stock#0:fail_before + ship#0:truncate');
+    expect(backed.filter(({ plan }) => /timeout|rate_limit|disconnect/.test(plan))).toEqual([]);
+  });
+
+  it('finds the two faults to blame in a trial of many', async () => {
+    const reads = [0, 1, 2, 3, 4, 5].map((item): Action => ({ tool: 'get_stock', item: `K${item}` }));
+    const defects = [defect('far', [reads[1], 'cut'], [reads[4], 'cut'])];
+    const options = { faults: ['truncate'], depth: 6, guidedTrials: 20, searchOnly: true };
+    const sizes = (await search(reads, defects, options)).failures.map(({ plan }) => parsePlan(plan).length);
+    expect(Math.max(...sizes)).toBeGreaterThan(3);
+    expect(Math.min(...sizes)).toBe(2);
   });
 
   it('gives the same campaign at any concurrency', async () => {
