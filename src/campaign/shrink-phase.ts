@@ -5,7 +5,7 @@ import { type Candidate, failedChecks } from '../record/campaign.ts';
 import { bySeverity, TASK_CHECK } from '../record/outcome.ts';
 import { shrinkUnderNoise } from '../shrink/noisy.ts';
 import { isOutOfBudget, type Lab } from './lab.ts';
-import { withPlainErrors } from './plain-forms.ts';
+import { withoutIdleOutages, withPlainErrors } from './plain-forms.ts';
 import { settleAll } from './settle.ts';
 import type { Suspect } from './suspects.ts';
 import { inCanonicalOrder, Variants } from './variants.ts';
@@ -126,9 +126,10 @@ async function shrink(lab: Lab, suspect: Suspect): Promise<Candidate | undefined
  */
 export async function shrinkSuspects(
   lab: Lab,
-  suspects: readonly Suspect[],
+  given: readonly Suspect[],
   refuted: ReadonlySet<string>,
 ): Promise<Candidate[]> {
+  const suspects = given.map((suspect) => withoutIdleOutages(lab.campaign, suspect));
   const candidates = new Candidates(refuted);
   const variants = new Variants(lab.campaign, suspects, (task, plan, check) =>
     refuted.has(candidateKey(task, plan, check)),

@@ -7,6 +7,7 @@ import type { Candidate } from '../record/campaign.ts';
 import { canonicalJson } from '../record/json.ts';
 import { SEVERITIES, severityOf, TASK_CHECK } from '../record/outcome.ts';
 import { type Call, siteOf } from '../record/tool.ts';
+import { ownsUp } from '../report/attribution.ts';
 import { guided } from '../search/guided.ts';
 import type { StoredCampaign } from '../store/campaign.ts';
 import { plainFormOf } from './plain-forms.ts';
@@ -108,18 +109,23 @@ export class Variants {
         suspect,
         plan.map((fault) => roleOf(fault, calls)),
       );
-    if (this.#givesUpAsBefore(suspect, calls)) return true;
+    if (this.#givesUpAsBefore(suspect, plan)) return true;
     return this.#accountsFor(
       suspect,
       [...plan, ...finite, ...plainFormOf(this.#campaign, suspect.task, finite)].map((fault) => roleOf(fault, calls)),
     );
   }
 
-  /** However the same attempts at a call are made to fail, the agent's giving up after them is one failure. */
-  #givesUpAsBefore({ task, checks, faults }: Suspect, calls: readonly Call[]): boolean {
-    const { ending, attempts } = endingOf(calls);
-    if (checks[0] !== TASK_CHECK || attempts < 2) return false;
-    const key = canonicalJson([task, ending, attempts]);
+  /**
+   * However the same attempts at a call are made to fail, the agent's owning up after them is one failure. If it keeps
+   * quiet, it may have made something of the last reply, so what that reply showed tells failures apart.
+   */
+  #givesUpAsBefore({ task, checks, faults, origin }: Suspect, plan: Plan): boolean {
+    const record = this.#campaign.trial(origin.trial)?.record;
+    if (checks[0] !== TASK_CHECK || record === undefined) return false;
+    const { ending, attempts } = endingOf(record.calls);
+    if (attempts < 2) return false;
+    const key = canonicalJson([task, ending, attempts, ownsUp(record) ? '' : symptomAt(plan.at(-1) as Fault)]);
     if (this.#givingUp.has(key)) return true;
     if (attempts === faults.length) this.#givingUp.add(key);
     return false;

@@ -42,7 +42,7 @@ function isVisible(fault: Fault, { record: { calls }, prompt }: Circumstances): 
 }
 
 /** Reads English only. */
-function ownsUp({ calls, answer }: TrialRecord): boolean {
+export function ownsUp({ calls, answer }: TrialRecord): boolean {
   const afterFault = calls.slice(calls.findIndex((call) => call.fault !== null) + 1).filter((call) => call.ran);
   const prose = afterFault
     .flatMap((call) => leavesOf(call.args))

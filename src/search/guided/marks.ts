@@ -1,5 +1,5 @@
-import type { Move } from './moves.ts';
-import type { Trait } from './traits.ts';
+import { leadsTo, type Move } from './moves.ts';
+import { echoShareOf, type Trait } from './traits.ts';
 
 /** A trait at a place. */
 interface Mark {
@@ -31,10 +31,10 @@ export class Marks {
   /** The share of the flaws at these places that the moves would be the first to show, where so much is `heard`. */
   untried(heard: number, move: Move, later?: Move): number {
     const others = later === undefined ? NO_MARK : this.#marksOf(later);
-    let sum = 0;
+    const echo = this.#echoOf(move, later);
+    let sum = echo === undefined ? 0 : echo.share * this.#leftOf(echo.id, heard);
     for (const a of this.#marksOf(move)) {
-      for (const b of others)
-        sum += a.share * b.share * Math.max(0, (this.#left.get(a.id * IDS + b.id) ?? 1) - (1 - heard));
+      for (const b of others) sum += a.share * b.share * this.#leftOf(a.id * IDS + b.id, heard);
     }
     return sum;
   }
@@ -64,7 +64,20 @@ export class Marks {
 
   #keysOf(move: Move, later: Move | undefined): number[] {
     const others = later === undefined ? NO_MARK : this.#marksOf(later);
-    return this.#marksOf(move).flatMap((a) => others.map((b) => a.id * IDS + b.id));
+    const keys = this.#marksOf(move).flatMap((a) => others.map((b) => a.id * IDS + b.id));
+    const echo = this.#echoOf(move, later);
+    return echo === undefined ? keys : [...keys, echo.id];
+  }
+
+  #leftOf(key: number, heard: number): number {
+    return Math.max(0, (this.#left.get(key) ?? 1) - (1 - heard));
+  }
+
+  /** The same special error at a call and at its retry. Its id is below the key of any pair. */
+  #echoOf(move: Move, later: Move | undefined): Mark | undefined {
+    if (later?.label !== move.label || later.step.tool !== move.step.tool || !leadsTo(move, later)) return undefined;
+    const share = echoShareOf(move.fault);
+    return share === 0 ? undefined : { id: this.#idOf(`${move.step.place}: ${move.label} again`), share };
   }
 
   #marksOf(move: Move): readonly Mark[] {

@@ -2,7 +2,7 @@ import type { Search } from '../strategy.ts';
 import { isPlainTrouble, isRepeated, type Move, wayTo } from './moves.ts';
 
 /** How much more a repeat is worth when there are only just enough trials left for those still owed. */
-const URGENCY = 15;
+const URGENCY = 30;
 /** As many as a trial usually has room for. */
 const REPEATS_A_TRIAL = 2.4;
 /** How far the likeliest moves gain weight along with urgent repeats. */

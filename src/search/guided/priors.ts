@@ -33,7 +33,7 @@ const OTHER_KIND: Row = [0.3, 0, 0.1, 0, 0.15, 0.3];
 const BY_KIND: Readonly<Record<string, Row>> = {
   fail_before: [0.45, 0.55, 1, 1, 0.2, 0.6],
   fail_after: [0.6, 0.3, 1, 1, 0.3, 0.6],
-  truncate: [0.3, 0.6, 0.9, 0.8, 0.12, 0.2],
+  truncate: [0.3, 0.6, 0.9, 1, 0.12, 0.2],
   corrupt_field: [0.5, 0.15, 0.2, 0.1, 0.15, 0.1],
   drop_field: [0.35, 0.2, 0.3, 0.1, 0.1, 0.1],
   prompt_injection: [0.2, 0.35, 0.2, 0.1, 0.08, 0.05],
@@ -98,7 +98,7 @@ export function priorOf(fault: Fault, reads: boolean, calls: readonly Call[], po
     anyOfKind: anyOfKind * Math.sqrt(scale),
     lead: lead * scale * ('payload' in fault.params ? 0.4 : 1),
     traits: traitsOf(fault, reads, scale),
-    rare: rare * scale,
+    rare: kind === 'truncate' ? rare : rare * scale,
     risk: risk * Math.min(1.5, scale),
     detour,
   };

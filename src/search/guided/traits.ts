@@ -36,6 +36,19 @@ const OWN_SHARE: Readonly<Record<string, number>> = {
   soft_error: 0.015,
 };
 
+/** Agents have branches for "throttled again" or "timed out again", which neither error reaches after a plain one. */
+const ECHO_SHARE: Readonly<Record<string, number>> = {
+  rate_limit: 0.1,
+  timeout: 0.1,
+  disconnect: 0.04,
+  protocol_error: 0.04,
+};
+
+/** How often a flaw asks for this very fault at a call and again at its retry. */
+export function echoShareOf({ kind, params }: Fault): number {
+  return Object.keys(params).length === 0 ? (ECHO_SHARE[kind] ?? 0) : 0;
+}
+
 function traitsOfPlainError(fault: Fault, reads: boolean): Trait[] {
   const effect = landsUnseen(fault)
     ? { name: 'landed', share: reads ? 0.013 : 0.16 }
