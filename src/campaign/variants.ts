@@ -56,7 +56,7 @@ function failureKey({ task, checks }: Suspect, plan: Plan): string {
 export class Variants {
   readonly #campaign: StoredCampaign;
   readonly #isRefuted: (task: string, plan: string, check: string) => boolean;
-  readonly #counts = new Map<string, number>();
+  readonly #plans = new Map<string, Set<string>>();
   /** The failures accounted for, whether they became candidates or were passed over. */
   readonly #known: { task: string; roles: string[]; checks: readonly string[] }[] = [];
   readonly #givingUp = new Set<string>();
@@ -84,7 +84,7 @@ export class Variants {
 
     const alike = canonicalJson([task, checks, plan.map(symptomAt), calls.map(gistOf)]);
     const cause = canonicalJson([task, checks, causeOf(lead, plan)]);
-    const isSurplus = this.#count(alike) > MOST_ALIKE || this.#count(cause) > MOST_OF_A_CAUSE;
+    const isSurplus = this.#count(alike, plan) > MOST_ALIKE || this.#count(cause, plan) > MOST_OF_A_CAUSE;
     if (!isGuided || !isSurplus) return true;
     this.#known.push({ task, roles, checks });
     return false;
@@ -143,10 +143,10 @@ export class Variants {
     return this.#campaign.trial(origin.trial)?.record.calls ?? [];
   }
 
-  /** Counts one more, and says how many that makes. */
-  #count(key: string): number {
-    const count = (this.#counts.get(key) ?? 0) + 1;
-    this.#counts.set(key, count);
-    return count;
+  /** Adds the plan to those of the key, and says how many different ones that makes. */
+  #count(key: string, plan: Plan): number {
+    const plans = this.#plans.get(key) ?? new Set();
+    this.#plans.set(key, plans);
+    return plans.add(planKey(plan)).size;
   }
 }
