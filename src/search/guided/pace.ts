@@ -7,6 +7,8 @@ const URGENCY = 30;
 const REPEATS_A_TRIAL = 2.4;
 /** How far the likeliest moves gain weight along with urgent repeats. */
 const KEEP_UP = 2.2;
+/** The same for the few best single faults, each of which needs only one trial. */
+const KEEP_LEVEL = 12;
 
 /** Where a task's search stands in its budget of trials. */
 export interface Pace {
@@ -43,10 +45,16 @@ export function weightInOpening(move: Move): number {
   return level === 1 && isFailedRetry(move) ? 1 : 0.4;
 }
 
+/** An outage, or a fault in a field that the agent passes on. */
+function isFirstRate({ fault, prior }: Move): boolean {
+  return fault.lasting || ('field' in fault.params && prior.alone > 0.6);
+}
+
 /** Urgent repeats must not crowd out the likeliest flaws of all, so these gain weight along with them. */
 export function weightBeside(repeatWorth: number, move: Move): number {
   const upTo = (limit: number): number => Math.max(1, Math.min(repeatWorth, limit));
   if (isRepeated(move)) return upTo(Infinity);
+  if (move.step.route.length === 0 && isFirstRate(move)) return upTo(KEEP_LEVEL);
   if (move.fault.lasting) return upTo(KEEP_UP) * upTo(2);
   if (move.step.route.length === 0) return 'field' in move.fault.params ? upTo(KEEP_UP) : 1;
   if (!wayTo(move).every((made) => isPlainTrouble(made) || made.fault.lasting)) return 1;
