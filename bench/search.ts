@@ -23,6 +23,7 @@ const CLASSIC = 'single,retry,random2';
 const GUIDED: Options = { strategies: ['guided'] };
 const ARMS: Record<string, Options> = {
   guided: GUIDED,
+  default: {},
   'guided, core': { ...GUIDED, faults: ['core'] },
   [CLASSIC]: { strategies: CLASSIC.split(',') },
 };
@@ -110,9 +111,9 @@ const PARTS: Record<string, (count?: number) => Promise<void>> = {
   async named() {
     for (const subject of named()) await compareArms(subject.suite.name, [subject], Object.keys(ARMS));
   },
-  coded: () => compareArms('coded', codedSubjects(), ['guided', CLASSIC]),
-  'held-out': () => compareArms('held-out', heldOutSubjects(), ['guided', CLASSIC]),
-  generated: (count = 8) => compareArms('generated', generated(count), ['guided', CLASSIC]),
+  coded: () => compareArms('coded', codedSubjects(), ['guided', CLASSIC, 'default']),
+  'held-out': () => compareArms('held-out', heldOutSubjects(), ['guided', CLASSIC, 'default']),
+  generated: (count = 8) => compareArms('generated', generated(count), ['guided', CLASSIC, 'default']),
   async longer(count = 8) {
     const sets = { coded: codedSubjects(), 'held-out': heldOutSubjects(), generated: generated(count) };
     for (const [name, subjects] of Object.entries(sets)) {

@@ -37,7 +37,7 @@ export class TaskSearch {
   readonly #table: Table;
   readonly #plansRun = new Set<string>();
   readonly #openings = new Set<string>();
-  readonly #samplesDrawn = new Map<Move, number>();
+  readonly #samplesDrawn = new Map<string, number>();
   readonly #sequels: Sequels;
   readonly #method: Search['method'];
   #trialsLeft: number;
@@ -125,8 +125,8 @@ export class TaskSearch {
     this.#trialsLeft--;
     const probe: Probe = { task: this.#task.id, plan };
     if (isRepeat) {
-      // Trials that begin with different moves are different samples already, and can share the replies before those.
-      const first = moves[0] as Move;
+      // Trials whose first faults read differently are different samples already, and can share the replies before.
+      const first = openingKey(moves.slice(0, 1));
       probe.repeat = (this.#samplesDrawn.get(first) ?? 0) + 1;
       this.#samplesDrawn.set(first, probe.repeat);
     } else this.#plansRun.add(planKey(plan));
