@@ -135,10 +135,13 @@ const PARTS: Record<string, (count?: number) => Promise<void>> = {
     }
   },
   async rare(count = 20) {
-    const workflows = Array.from({ length: count }, (_workflow, seed) =>
-      rareWorkflow(`held-out ${seed}`, seed % 2 === 0 ? 15 : 6),
-    );
-    await findDefects(workflows.map(subjectOf), 'one in four, in 15 and 6 calls by turns', GUIDED);
+    const seeds = Array.from({ length: count }, (_seed, seed) => seed);
+    for (const [parity, calls] of [15, 6].entries()) {
+      const workflows = seeds
+        .filter((seed) => seed % 2 === parity)
+        .map((seed) => rareWorkflow(`held-out ${seed}`, calls));
+      if (workflows.length > 0) await findDefects(workflows.map(subjectOf), `one in four, in ${calls} calls`, GUIDED);
+    }
   },
   async noise(count = 60) {
     const results: Result[] = [];

@@ -3,6 +3,8 @@ import { isPlainTrouble, isRepeated, type Move, wayTo } from './moves.ts';
 
 /** How much more a repeat is worth when there are only just enough trials left for those still owed. */
 const URGENCY = 30;
+/** Repeats owed over room left. Past this, they have all the trials anyway. */
+const MOST_PRESSURE = 1.3;
 /** As many as a trial usually has room for. */
 const REPEATS_A_TRIAL = 2.4;
 /** How far the likeliest moves gain weight along with urgent repeats. */
@@ -29,7 +31,7 @@ export function paceOf(method: Search['method'], depth: number, trialsLeft: numb
   const used = guidedTrials - trialsLeft;
   const opening = isOpening(method, trialsLeft);
   const pressure = repeatsOwed / (Math.min(depth, REPEATS_A_TRIAL) * trialsLeft);
-  const urgency = opening ? 0.5 : 1 + URGENCY * Math.min(1.1, pressure) ** 8;
+  const urgency = opening ? 0.5 : 1 + URGENCY * Math.min(MOST_PRESSURE, pressure) ** 8;
   return { spent: used / guidedTrials, isOpening: opening, repeatWorth: confirmTemperature === 0 ? 0.1 : urgency };
 }
 

@@ -94,10 +94,10 @@ export class Prospects {
   /** How many repeats of the baseline's errors and cuts are still to be made. */
   repeatsOwed(): number {
     const moves = this.#chart.baseline.flatMap((step) => step.moves).filter(isRepeated);
-    return moves.reduce(
-      (sum, move) => sum + (this.again(move) > 0 ? repeatsFor(move) - this.#historyOf(move).repeats.count : 0),
-      0,
-    );
+    const isUntried = (move: Move): boolean => this.#historyOf(move).doubt === 1 && this.alone(move) > 0;
+    return moves
+      .filter((move) => this.again(move) > 0 || isUntried(move))
+      .reduce((sum, move) => sum + repeatsFor(move) - this.#historyOf(move).repeats.count, 0);
   }
 
   /** The worth of the flaws that need both moves, which come in this order, in a trial where so much is `heard`. */
