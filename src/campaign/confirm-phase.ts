@@ -20,13 +20,17 @@ interface Want extends Series {
   trials: number;
 }
 
+function causeOfOne({ checks, plan }: Candidate): string {
+  return causeOf(checks[0] ?? '', parsePlan(plan));
+}
+
 /** One plan of each cause before any variant, so that a budget which runs out costs the least news. */
 function byPriority(candidates: readonly Candidate[]): Candidate[] {
   const seen = new Map<string, number>();
   return candidates
     .toSorted((a, b) => bySeverity(a.checks[0] ?? '', b.checks[0] ?? '') || Number(b.minimal) - Number(a.minimal))
     .map((candidate) => {
-      const cause = causeOf(candidate.checks[0] ?? '', parsePlan(candidate.plan));
+      const cause = causeOfOne(candidate);
       const rank = seen.get(cause) ?? 0;
       seen.set(cause, rank + 1);
       return { candidate, rank };
@@ -37,7 +41,6 @@ function byPriority(candidates: readonly Candidate[]): Candidate[] {
 
 /** A cause that has been `backed` keeps its plan, so that a later pass does not pay for it again. */
 export function firstOfEachCause(candidates: readonly Candidate[], backed: readonly Candidate[]): Candidate[] {
-  const causeOfOne = ({ checks, plan }: Candidate): string => causeOf(checks[0] ?? '', parsePlan(plan));
   const leads = new Map<string, Candidate>();
   for (const candidate of byPriority(candidates)) {
     const cause = causeOfOne(candidate);

@@ -1,14 +1,10 @@
 import type { Fault, Plan } from '../fault/fault.ts';
 import { printFault } from '../fault/print.ts';
 import { canonicalJson, type JsonObject } from '../record/json.ts';
-import { type Call, siteOf } from '../record/tool.ts';
-
-/** An argument with so many words is prose, which a model words anew each time. */
-const PROSE_WORDS = 5;
+import { type Call, isProse, siteOf } from '../record/tool.ts';
 
 /** What a call asks for, the same in trials that only word it differently. */
 export function gistOf({ tool, args }: Call): string {
-  const isProse = (value: unknown): boolean => typeof value === 'string' && value.split(' ').length >= PROSE_WORDS;
   const brief: JsonObject = Object.fromEntries(Object.entries(args).filter(([, value]) => !isProse(value)));
   return `${tool}${canonicalJson(brief)}`;
 }

@@ -6,7 +6,8 @@ import { joinFaults, planKey, printFault } from '../fault/print.ts';
 import type { Candidate } from '../record/campaign.ts';
 import { canonicalJson } from '../record/json.ts';
 import { SEVERITIES, severityOf, TASK_CHECK } from '../record/outcome.ts';
-import { type Call, siteOf } from '../record/tool.ts';
+import { siteOf } from '../record/tool.ts';
+import type { TrialRecord } from '../record/trial.ts';
 import { ownsUp } from '../report/attribution.ts';
 import { guided } from '../search/guided.ts';
 import type { StoredCampaign } from '../store/campaign.ts';
@@ -60,6 +61,7 @@ export class Variants {
   /** The failures accounted for, whether they became candidates or were passed over. */
   readonly #known: { task: string; roles: string[]; checks: readonly string[] }[] = [];
   readonly #givingUp = new Set<string>();
+  readonly #hasGuided: boolean;
   readonly #suspected: ReadonlySet<string>;
 
   constructor(
@@ -68,19 +70,22 @@ export class Variants {
     isRefuted: (task: string, plan: string, check: string) => boolean,
   ) {
     this.#campaign = campaign;
-    this.#suspected = new Set(suspects.map((suspect) => failureKey(suspect, parsePlan(joinFaults(suspect.faults)))));
+    this.#hasGuided = campaign.row.settings.method.strategies.includes(guided.name);
+    const toCompare = this.#hasGuided ? suspects : [];
+    this.#suspected = new Set(toCompare.map((suspect) => failureKey(suspect, parsePlan(joinFaults(suspect.faults)))));
     this.#isRefuted = isRefuted;
   }
 
   admits(suspect: Suspect): boolean {
-    if (!this.#campaign.row.settings.method.strategies.includes(guided.name)) return true;
+    if (!this.#hasGuided) return true;
     const { task, faults, checks, origin } = suspect;
     const [lead = ''] = checks;
     if (this.#isRefuted(task, joinFaults(faults), lead)) return true;
-    const [plan, calls] = [parsePlan(joinFaults(faults)), this.#callsOf(suspect)];
+    const [plan, record] = [parsePlan(joinFaults(faults)), this.#recordOf(suspect)];
+    const calls = record?.calls ?? [];
     const roles = plan.map((fault) => roleOf(fault, calls));
     const isGuided = origin.strategy === guided.name;
-    if (isGuided && this.#isOldNews(suspect, plan, calls)) return false;
+    if (isGuided && this.#isOldNews(suspect, plan, roles, record)) return false;
 
     const alike = canonicalJson([task, checks, plan.map(symptomAt), calls.map(gistOf)]);
     const cause = canonicalJson([task, checks, causeOf(lead, plan)]);
@@ -94,35 +99,29 @@ export class Variants {
   note(suspect: Suspect, { task, plan, checks }: Candidate): void {
     const faults = parsePlan(plan);
     const isRenumbered = faults.some((fault) => !suspect.faults.includes(printFault(fault)));
-    if (isRenumbered || !this.#campaign.row.settings.method.strategies.includes(guided.name)) return;
-    const calls = this.#callsOf(suspect);
+    if (isRenumbered || !this.#hasGuided) return;
+    const calls = this.#recordOf(suspect)?.calls ?? [];
     const roles = faults.map((fault) => roleOf(fault, calls));
     this.#known.push({ task, roles, checks: checks.filter((check) => !this.#isRefuted(task, plan, check)) });
   }
 
-  #isOldNews(suspect: Suspect, plan: Plan, calls: readonly Call[]): boolean {
+  #isOldNews(suspect: Suspect, plan: Plan, roles: readonly string[], record: TrialRecord | undefined): boolean {
+    const calls = record?.calls ?? [];
     const finite = spelledOut(plan, calls);
     // The few errors that do an outage's harm are the smaller failure.
     if (finite.length > plan.length && this.#suspected.has(failureKey(suspect, finite))) return true;
-    if (plan.length === 1)
-      return this.#accountsFor(
-        suspect,
-        plan.map((fault) => roleOf(fault, calls)),
-      );
-    if (this.#givesUpAsBefore(suspect, plan)) return true;
-    return this.#accountsFor(
-      suspect,
-      [...plan, ...finite, ...plainFormOf(this.#campaign, suspect.task, finite)].map((fault) => roleOf(fault, calls)),
-    );
+    if (plan.length === 1) return this.#accountsFor(suspect, roles);
+    if (record !== undefined && this.#givesUpAsBefore(suspect, plan, record)) return true;
+    const plainer = [...finite, ...plainFormOf(this.#campaign, suspect.task, finite)];
+    return this.#accountsFor(suspect, [...roles, ...plainer.map((fault) => roleOf(fault, calls))]);
   }
 
   /**
    * However the same attempts at a call are made to fail, the agent's owning up after them is one failure. If it keeps
    * quiet, it may have made something of the last reply, so what that reply showed tells failures apart.
    */
-  #givesUpAsBefore({ task, checks, faults, origin }: Suspect, plan: Plan): boolean {
-    const record = this.#campaign.trial(origin.trial)?.record;
-    if (checks[0] !== TASK_CHECK || record === undefined) return false;
+  #givesUpAsBefore({ task, checks, faults }: Suspect, plan: Plan, record: TrialRecord): boolean {
+    if (checks[0] !== TASK_CHECK) return false;
     const { ending, attempts } = endingOf(record.calls);
     if (attempts < 2) return false;
     const key = canonicalJson([task, ending, attempts, ownsUp(record) ? '' : symptomAt(plan.at(-1) as Fault)]);
@@ -139,8 +138,8 @@ export class Variants {
     return left.length < checks.length && left.every((check) => check === TASK_CHECK);
   }
 
-  #callsOf({ origin }: Suspect): readonly Call[] {
-    return this.#campaign.trial(origin.trial)?.record.calls ?? [];
+  #recordOf({ origin }: Suspect): TrialRecord | undefined {
+    return this.#campaign.trial(origin.trial)?.record;
   }
 
   /** Adds the plan to those of the key, and says how many different ones that makes. */

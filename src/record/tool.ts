@@ -65,3 +65,10 @@ export function mayWrite(tool: Tool | undefined): boolean {
 export function siteOf(call: { tool: string; index: number }): string {
   return `${call.tool}#${call.index}`;
 }
+
+const PROSE_WORDS = 5;
+
+/** Whether an argument has so many words that it is prose, such as the body of a message. */
+export function isProse(value: unknown): value is string {
+  return typeof value === 'string' && value.split(' ', PROSE_WORDS).length === PROSE_WORDS;
+}
