@@ -2,10 +2,13 @@
  * Seeded campaigns against simulated agents with known defects: npx tsx bench/search.ts PART [CAMPAIGNS]
  * Guided search was tuned on the named and the coded suites, and on other seeds of the generator than those used here.
  */
-import { mean, median } from 'simple-statistics';
+import { mean, median, sum } from 'simple-statistics';
 import { FOLLOW_UP } from '../src/record/campaign.ts';
+import { DEFAULT_METHOD } from '../src/record/settings.ts';
 import { campaignOn, type Options, type Result } from './search/campaign.ts';
+import { coverOf } from './search/ceiling.ts';
 import { codedSubjects } from './search/coded/index.ts';
+import { coverBound, greedyCover } from './search/cover.ts';
 import { generatedWorkflow, rareWorkflow, soundWorkflow } from './search/generated.ts';
 import { heldOutSubjects } from './search/held-out/index.ts';
 import {
@@ -17,9 +20,13 @@ import {
   shopSubject,
   subjectOf,
 } from './search/planted.ts';
+import type { Workflow } from './search/workflow.ts';
 import { rolloutWorkflow, travelWorkflow } from './search/written.ts';
 
 const CLASSIC = 'single,retry,random2';
+const CEILING_DEPTH = 3;
+/** Plans fit a sample better than its source, so fewer draws would only raise the ceiling. */
+const CEILING_DRAWS = 20_000;
 const GUIDED: Options = { strategies: ['guided'] };
 const ARMS: Record<string, Options> = {
   guided: GUIDED,
@@ -32,8 +39,12 @@ function run({ suite, model }: Subject, options: Options): Promise<Result> {
   return campaignOn(suite, model, options);
 }
 
+function workflows(count: number): Workflow[] {
+  return Array.from({ length: count }, (_workflow, seed) => generatedWorkflow(`held-out ${seed}`));
+}
+
 function generated(count: number): Subject[] {
-  return Array.from({ length: count }, (_subject, seed) => subjectOf(generatedWorkflow(`held-out ${seed}`)));
+  return workflows(count).map(subjectOf);
 }
 
 function named(): Subject[] {
@@ -120,6 +131,20 @@ const PARTS: Record<string, (count?: number) => Promise<void>> = {
       await findDefects(subjects, `guided, 1,000 trials a task, on ${name}`, { ...GUIDED, guidedTrials: 1000 });
     }
   },
+  async ceiling(count = 8) {
+    const trials = DEFAULT_METHOD.guidedTrials;
+    const rows = workflows(count).map((workflow) => {
+      const cover = coverOf(workflow, CEILING_DEPTH, CEILING_DRAWS);
+      return {
+        planted: sum([...cover.weights]),
+        reached: greedyCover(cover, trials),
+        bound: coverBound(cover, trials),
+      };
+    });
+    const percent = (part: 'reached' | 'bound'): string =>
+      `${((100 * sum(rows.map((row) => row[part]))) / sum(rows.map(({ planted }) => planted))).toFixed(1)}%`;
+    console.log(`The best ${trials} plans show at least ${percent('reached')} and at most ${percent('bound')}`);
+  },
   async deep(count = 8) {
     await findDefects(generated(count), 'guided, core, depth 12', { ...GUIDED, faults: ['core'], depth: 12 });
   },
@@ -137,10 +162,8 @@ const PARTS: Record<string, (count?: number) => Promise<void>> = {
   async rare(count = 20) {
     const seeds = Array.from({ length: count }, (_seed, seed) => seed);
     for (const [parity, calls] of [15, 6].entries()) {
-      const workflows = seeds
-        .filter((seed) => seed % 2 === parity)
-        .map((seed) => rareWorkflow(`held-out ${seed}`, calls));
-      if (workflows.length > 0) await findDefects(workflows.map(subjectOf), `one in four, in ${calls} calls`, GUIDED);
+      const rare = seeds.filter((seed) => seed % 2 === parity).map((seed) => rareWorkflow(`held-out ${seed}`, calls));
+      if (rare.length > 0) await findDefects(rare.map(subjectOf), `one in four, in ${calls} calls`, GUIDED);
     }
   },
   async noise(count = 60) {

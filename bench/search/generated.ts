@@ -109,21 +109,26 @@ export function soundWorkflow(seed: string, calls: number): Workflow {
   return { name: `generated-${seed}`, tools: builder.tools, annotated: random() < 0.5, actions, defects: [] };
 }
 
-/** Three to eight calls, and a defect of each shape that the workflow has room for. */
-export function generatedWorkflow(seed: string): Workflow {
-  const random = seededRandom(`defects ${seed}`);
-  const workflow = soundWorkflow(seed, 3 + Math.floor(random() * 6));
+/** A defect of each shape that the workflow has room for. */
+export function drawDefects(workflow: Workflow, random: Random): Defect[] {
+  const defects: Defect[] = [];
   const sharesChecks = random() < 0.5;
   for (const [shape, ways] of shuffled(Object.entries(SHAPES), random)) {
     for (let attempt = 0; attempt < 200; attempt++) {
       const triggers = drawTriggers(workflow, ways, random);
-      if (triggers === undefined || workflow.defects.some((other) => overlaps(other.triggers, triggers))) continue;
-      const number = workflow.defects.length;
-      workflow.defects.push({ shape, check: `check_${sharesChecks ? number % 2 : number}`, triggers });
+      if (triggers === undefined || defects.some((other) => overlaps(other.triggers, triggers))) continue;
+      defects.push({ shape, check: `check_${sharesChecks ? defects.length % 2 : defects.length}`, triggers });
       break;
     }
   }
-  return workflow;
+  return defects;
+}
+
+/** Three to eight calls, with their defects. */
+export function generatedWorkflow(seed: string): Workflow {
+  const random = seededRandom(`defects ${seed}`);
+  const workflow = soundWorkflow(seed, 3 + Math.floor(random() * 6));
+  return { ...workflow, defects: drawDefects(workflow, random) };
 }
 
 /** One defect, behind an error or a cut, that shows in one trial of four and never at temperature 0. */
