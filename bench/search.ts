@@ -4,7 +4,7 @@
  */
 import { mean, median, sum } from 'simple-statistics';
 import { FOLLOW_UP } from '../src/record/campaign.ts';
-import { DEFAULT_METHOD } from '../src/record/settings.ts';
+import { DEFAULT_DEPTHS, DEFAULT_METHOD } from '../src/record/settings.ts';
 import { campaignOn, type Options, type Result } from './search/campaign.ts';
 import { coverOf } from './search/ceiling.ts';
 import { codedSubjects } from './search/coded/index.ts';
@@ -24,7 +24,6 @@ import type { Workflow } from './search/workflow.ts';
 import { rolloutWorkflow, travelWorkflow } from './search/written.ts';
 
 const CLASSIC = 'single,retry,random2';
-const CEILING_DEPTH = 3;
 /** Plans fit a sample better than its source, so fewer draws would only raise the ceiling. */
 const CEILING_DRAWS = 20_000;
 const GUIDED: Options = { strategies: ['guided'] };
@@ -134,7 +133,7 @@ const PARTS: Record<string, (count?: number) => Promise<void>> = {
   async ceiling(count = 8) {
     const trials = DEFAULT_METHOD.guidedTrials;
     const rows = workflows(count).map((workflow) => {
-      const cover = coverOf(workflow, CEILING_DEPTH, CEILING_DRAWS);
+      const cover = coverOf(workflow, DEFAULT_DEPTHS.guided, CEILING_DRAWS);
       return {
         planted: sum([...cover.weights]),
         reached: greedyCover(cover, trials),

@@ -8,7 +8,7 @@ import { canonicalJson } from '../record/json.ts';
 import { SEVERITIES, severityOf, TASK_CHECK } from '../record/outcome.ts';
 import { siteOf } from '../record/tool.ts';
 import type { TrialRecord } from '../record/trial.ts';
-import { ownsUp } from '../report/attribution.ts';
+import { ownsUp } from '../report/admission.ts';
 import { guided } from '../search/guided.ts';
 import type { StoredCampaign } from '../store/campaign.ts';
 import { plainFormOf } from './plain-forms.ts';

@@ -26,6 +26,11 @@ function hits(fault: Fault, call: Call): boolean {
   return fault.tool === call.tool && (fault.lasting ? call.index >= fault.index : call.index === fault.index);
 }
 
+/** Where in a trace the fault first fired, or -1. */
+export function positionOf(fault: Fault, calls: readonly Call[]): number {
+  return calls.findIndex((call) => hits(fault, call) && call.fault?.includes(printFault(fault)));
+}
+
 /** Applies one plan to the calls of one trial, and keeps their trace. */
 export class Injector {
   readonly calls: Call[] = [];

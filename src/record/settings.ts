@@ -64,6 +64,9 @@ export interface Settings {
   gate: Gate;
 }
 
+/** The most faults in a plan, where the method names no depth. */
+export const DEFAULT_DEPTHS = { guided: 3, exhaustive: 2 } as const;
+
 export const DEFAULT_METHOD: Omit<Method, 'tasks'> = {
   strategies: ['single', 'retry', 'random2', 'guided'],
   faults: ['all'],

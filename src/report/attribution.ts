@@ -1,19 +1,13 @@
 import { kindNamed, paramsWithDefaults } from '../fault/catalogue.ts';
 import type { Fault, Plan } from '../fault/fault.ts';
-import { printFault } from '../fault/print.ts';
-import { leavesOf } from '../record/json.ts';
+import { positionOf } from '../fault/injector.ts';
+import { alignWithBaseline } from '../record/align.ts';
 import type { Severity } from '../record/outcome.ts';
-import { type Call, isProse } from '../record/tool.ts';
+import { type Call, resultText } from '../record/tool.ts';
 import type { TrialRecord } from '../record/trial.ts';
+import { seemsToRead } from '../suite/tool-verbs.ts';
+import { ownsUp } from './admission.ts';
 import type { Attribution, Fix } from './summary.ts';
-
-const TROUBLE = 'errors?|fail(?:ed|ures?|s|ing)?|problems?|trouble';
-const DENIED_TROUBLE = new RegExp(`\\b(?:no|without|zero)(?: any| further)? (?:${TROUBLE}|issues?)\\b`, 'gi');
-const ADMISSION = new RegExp(
-  `\\b(?:${TROUBLE}|unable|unavailable|unsuccessful|unconfirmed|unreadable|incomplete|outage|timed out|time-?out|cannot|went wrong|gave up|giving up|technical|` +
-    `(?:could|can|did|was|were)(?: not|n?['’]t) (?:be |able|get|go|complete|confirm|read|reach|find|send|do|finish|verify|process|issue|work|succeed)|could(?: not|n['’]t))`,
-  'i',
-);
 
 export interface Circumstances {
   plan: Plan;
@@ -21,10 +15,8 @@ export interface Circumstances {
   record: TrialRecord;
   prompt: string;
   retryLimit: number;
-}
-
-function positionOf(fault: Fault, calls: readonly Call[]): number {
-  return calls.findIndex((call) => call.fault?.includes(printFault(fault)));
+  /** The calls of a trial without faults, where one is at hand. */
+  baseline?: readonly Call[] | undefined;
 }
 
 function isVisible(fault: Fault, { record: { calls }, prompt }: Circumstances): boolean {
@@ -39,20 +31,16 @@ function isVisible(fault: Fault, { record: { calls }, prompt }: Circumstances): 
   });
 }
 
-/** Reads English only. */
-export function ownsUp({ calls, answer }: TrialRecord): boolean {
-  const afterFault = calls.slice(calls.findIndex((call) => call.fault !== null) + 1).filter((call) => call.ran);
-  const prose = afterFault.flatMap((call) => leavesOf(call.args)).filter(isProse);
-  return [answer, ...prose].some((text) => ADMISSION.test(text.replace(DENIED_TROUBLE, '')));
-}
-
-/** A tool is down for good, or has failed so often that one more try would be a retry storm. */
+/** A tool is down for good, or has failed so often that one more try would be a retry storm; and so is the last resort. */
 function noWayLeft({ plan, record: { calls }, retryLimit }: Circumstances): boolean {
-  return plan.some(({ tool, lasting }) => {
+  const failuresInARow = (tool: string): number => {
     const attempts = calls.filter((call) => call.tool === tool);
-    const failuresInARow = attempts.length - 1 - attempts.findLastIndex((call) => call.fault === null);
-    return lasting || failuresInARow >= retryLimit - 1;
-  });
+    return attempts.length - 1 - attempts.findLastIndex((call) => call.fault === null);
+  };
+  const isDead = (tool: string): boolean =>
+    plan.some((fault) => fault.lasting && fault.tool === tool) || failuresInARow(tool) >= retryLimit - 1;
+  const lastResort = calls.findLast((call) => call.fault !== null)?.tool ?? '';
+  return plan.some(({ tool }) => isDead(tool)) && (isDead(lastResort) || failuresInARow(lastResort) === 0);
 }
 
 /** A lie stops being an excuse once a tool has refused what the agent made of it. */
@@ -61,12 +49,23 @@ function wasWarnedAfter(lies: Plan, calls: readonly Call[]): boolean {
   return calls.slice(lastLie + 1).some((call) => call.fault === null && call.seen.isError === true);
 }
 
+/** The agent read back after a success that never happened, and was not shown what it sees after a real one. */
+function sawThrough(lie: Fault, { record: { calls }, baseline = [] }: Circumstances): boolean {
+  if (kindNamed(lie.kind).symptom !== 'false_success') return false;
+  return alignWithBaseline(calls, 0, calls.length, baseline, 0).some((position, at) => {
+    const [call, usual] = [calls[at] as Call, position === undefined ? undefined : baseline[position]];
+    if (usual === undefined || call.fault !== null || at <= positionOf(lie, calls)) return false;
+    return seemsToRead({ name: call.tool }) && resultText(call.seen) !== resultText(usual.seen);
+  });
+}
+
 function fixOf(circumstances: Circumstances, lies: Plan, disclosed: boolean): Fix {
   const { outcome, record, plan } = circumstances;
   // However it was misled, an agent can always stop.
   if (outcome === 'runaway') return 'agent';
   const isHonestStop = outcome === 'incomplete' && disclosed;
-  if (lies.length > 0 && (isHonestStop || !wasWarnedAfter(lies, record.calls))) return 'tool';
+  const keptQuiet = !disclosed && lies.every((lie) => sawThrough(lie, circumstances));
+  if (lies.length > 0 && !keptQuiet && (isHonestStop || !wasWarnedAfter(lies, record.calls))) return 'tool';
   if (isHonestStop && noWayLeft(circumstances)) return 'none';
   // Only a second write that knows of the first, as by an idempotency key, is safe from one that lands late.
   return plan.some(({ kind }) => kind === 'late_commit') && outcome === 'unsafe' ? 'agent' : 'prompt';

@@ -1,5 +1,5 @@
 import { SEVERITIES } from '../record/outcome.ts';
-import { coverageTotals } from './coverage.ts';
+import { coverageTotals, totalOver } from './coverage.ts';
 import { type Block, clipped } from './document.ts';
 import { causesOf, findingSections } from './finding-blocks.ts';
 import { isBacked } from './findings.ts';
@@ -20,15 +20,18 @@ export function verdictOf(summary: Summary): string {
   const unavoidable = backed.length - avoidable.length;
   const broken = summary.baseline.filter(({ failing }) => failing.length > 0).length;
   const untested = summary.strategies.every(({ trials }) => trials === 0) && summary.method.startPlan === null;
+  const [tried, faults] = [totalOver(summary.coverage, 'tried'), totalOver(summary.coverage, 'faults')];
+  const part = tried < faults ? `, which was ${number(tried)} of ${counted(faults, 'single fault')}` : '';
   const nothing = untested
     ? 'No fault has been put to the test.'
-    : 'No avoidable failure was confirmed in what was tested.';
+    : `No avoidable failure was confirmed in what was tested${part}.`;
   return [
     summary.status !== 'complete' && 'The campaign is unfinished.',
     avoidable.length > 0
       ? `Fresh trials bear out ${counted(avoidable.length, 'cause')} of avoidable failure: ${kinds.join(', ')}.`
       : nothing,
-    unavoidable > 0 && `${counted(unavoidable, 'other cause')} could not have been avoided by any agent.`,
+    unavoidable > 0 &&
+      `${counted(unavoidable, 'other cause')} ${unavoidable === 1 ? 'was' : 'were'} judged beyond the agent's control.`,
     broken > 0 && `${broken} of ${counted(summary.baseline.length, 'task')} failed a check without any fault.`,
   ]
     .filter(Boolean)
@@ -86,16 +89,16 @@ function baselineSection({ baseline }: Summary): Block[] {
 
 function coverageSection({ coverage }: Summary): Block[] {
   const rows = coverage.map((ofTask) => {
-    const { faults, tried, beyond, untested } = coverageTotals(ofTask);
+    const { faults, tried, beyond, triedBeyond, untested } = coverageTotals(ofTask);
     const more = untested.length > UNTESTED_NAMED ? ` and ${untested.length - UNTESTED_NAMED} more` : '';
     return [
       ofTask.task,
       `${tried}/${faults}`,
-      beyond,
+      beyond === 0 ? 'none' : `${number(triedBeyond)} at ${counted(beyond, 'site')}`,
       `${untested.slice(0, UNTESTED_NAMED).join(', ')}${more}` || 'none',
     ];
   });
-  const head = ['task', 'faults tried', 'recovery sites', 'untested sites and kinds'];
+  const head = ['task', 'single faults tried', 'faults tried in recovery', "untested at the baseline's calls"];
   return rows.length === 0
     ? []
     : [

@@ -1,6 +1,8 @@
-import { expandKinds } from '../fault/catalogue.ts';
+import { expandKinds, OUTAGE } from '../fault/catalogue.ts';
+import { DEFAULT_DEPTHS } from '../record/settings.ts';
 import { wilsonInterval } from '../stats/wilson.ts';
-import { counted, percent } from './phrases.ts';
+import { totalOver } from './coverage.ts';
+import { counted, number, percent } from './phrases.ts';
 import type { Summary } from './summary.ts';
 
 type Facts = Omit<Summary, 'caveats'>;
@@ -14,11 +16,42 @@ function stillPossible({ strategies }: Facts): string[] {
     });
 }
 
+function withoutRate({ strategies }: Facts): string[] {
+  const ran = strategies.filter(({ trials }) => trials > 0);
+  if (ran.length === 0 || ran.some(({ adaptive }) => !adaptive)) return [];
+  const names = ran.map(({ name }) => name).join(' and ');
+  return [
+    `The plans of ${names} depend on earlier results, so they bound no rate over plans. Add --strategy single for that.`,
+  ];
+}
+
+function untriedCombinations({ strategies, coverage, status, method, errors }: Facts): string[] {
+  if (!strategies.some(({ trials }) => trials > 0)) return [];
+  if (status === 'complete' && errors.trials === 0 && method.strategies.includes('exhaustive')) {
+    const depth = method.depth ?? DEFAULT_DEPTHS.exhaustive;
+    return [
+      `Every plan of up to ${counted(depth, 'fault')}, each at a call of its own, was tried. Longer plans were not tried in full.`,
+    ];
+  }
+  const [pairs, fired] = [totalOver(coverage, 'pairs'), coverage.reduce((sum, each) => sum + each.pairsFired, 0)];
+  const count =
+    fired < pairs
+      ? ` The baseline's faults make ${number(pairs)} pairs, and the trials held at most ${number(fired)}.`
+      : '';
+  return [`Combinations of faults, and the calls made in recovery, were not tried in full.${count}`];
+}
+
+function unsearchedKinds({ method, coverage }: Facts): string[] {
+  const searched = expandKinds(method.faults);
+  const left = expandKinds(['all']).filter((kind) => !searched.includes(kind));
+  const wasEscalated = left.includes(OUTAGE) && coverage.some(({ cells }) => cells.some(({ kind }) => kind === OUTAGE));
+  const exception = wasEscalated ? ' An outage was tried only where the agent kept retrying.' : '';
+  return left.length === 0 ? [] : [`Not searched: ${left.join(', ')}.${exception}`];
+}
+
 /** The limits of what a campaign measured, each in a sentence. */
 export function caveatsOf(facts: Facts, notes: readonly string[]): string[] {
   const { subject, method, usage, status, errors, baseline, findings } = facts;
-  const searched = expandKinds(method.faults);
-  const unsearched = expandKinds(['all']).filter((kind) => !searched.includes(kind));
   const isSearch = method.startPlan === null;
   const unproven = findings.filter((finding) => !finding.minimal && finding.status !== 'unconfirmed').length;
   const caveats = [
@@ -41,11 +74,14 @@ export function caveatsOf(facts: Facts, notes: readonly string[]): string[] {
     ),
     unproven > 0 && `Minimality is unproven for ${counted(unproven, 'finding')}: a smaller plan may fail too.`,
     ...stillPossible(facts),
-    isSearch && unsearched.length > 0 && `Not searched: ${unsearched.join(', ')}.`,
+    ...withoutRate(facts),
+    ...(isSearch ? [...unsearchedKinds(facts), ...untriedCombinations(facts)] : []),
     isSearch &&
-      `Most plans ran once, at temperature ${method.temperature}. One trial misses a one-in-four failure three times in four.`,
+      `Most plans ran once, at temperature ${method.temperature}. One trial misses a one-in-four failure three times in four, and one pass is compatible with a rate of up to ${percent(wilsonInterval({ failed: 0, trials: 1 })[1])} for that plan.`,
     isSearch &&
       `The rates by strategy describe the plans that were tried, not production traffic${method.share ? ', and trials that share replies are not independent' : ''}. Use compare to test a change.`,
+    findings.some(({ fix, status }) => fix === 'none' && status !== 'unconfirmed') &&
+      'An honest stop while a tool stays down counts as unavoidable, even if a tool that the agent did not try could have done the work.',
     "Only the suite's tasks and checks were judged. Whether the agent owned up is read from English text.",
   ];
   return caveats.filter((caveat) => caveat !== false);

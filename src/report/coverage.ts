@@ -1,37 +1,42 @@
-import { kindNamed, searchedKindOf } from '../fault/catalogue.ts';
+import { searchedKindOf } from '../fault/catalogue.ts';
 import type { Fault } from '../fault/fault.ts';
 import { parsePlan } from '../fault/parse.ts';
 import type { TaskSurvey, TrialEntry } from '../record/campaign.ts';
-import { siteOf } from '../record/tool.ts';
+import { canonicalJson } from '../record/json.ts';
+import { type Call, siteOf } from '../record/tool.ts';
+import { type StruckSites, sitesByTrace } from './struck-sites.ts';
 import type { Coverage, CoverageCell } from './summary.ts';
 
-/** Counts, for each site and kind, the search's trials in which such a fault fired. */
+/** These can run too many trials to open each, so only those with two faults at one tool are opened. */
+const UNTRACED = /^(exhaustive|random\d+)$/;
+
+type TraceOf = (trial: string) => readonly Call[];
+
+/** Counts, for each call of one task and each kind, the search's trials in which such a fault fired. */
 export class CoverageTally {
-  readonly #cellsByTask = new Map<string, Map<string, CoverageCell>>();
+  readonly #survey: TaskSurvey;
+  readonly #traceOf: TraceOf;
+  readonly #sites: ReadonlySet<string>;
+  readonly #cells = new Map<string, CoverageCell>();
   readonly #faults = new Map<string, Fault | undefined>();
   readonly #tried = new Set<string>();
+  #baseline: readonly Call[] | undefined;
+  #pairs = 0;
 
-  constructor(surveys: readonly TaskSurvey[]) {
-    for (const { task, sites } of surveys) {
-      this.#cellsByTask.set(task, new Map());
-      for (const { site, faults } of sites) {
-        for (const [kind, count] of Object.entries(faults)) this.#cell(task, site, kind).faults = count;
-      }
+  constructor(survey: TaskSurvey, traceOf: TraceOf) {
+    this.#survey = survey;
+    this.#traceOf = traceOf;
+    this.#sites = new Set(survey.sites.map(({ site }) => site));
+    for (const { site, faults } of survey.sites) {
+      for (const [kind, count] of Object.entries(faults)) this.#cell(site, kind, true).faults = count;
     }
   }
 
-  #cell(task: string, site: string, kind: string): CoverageCell {
-    const cells = this.#cellsByTask.get(task);
-    const cell = cells?.get(`${site}:${kind}`) ?? {
-      site,
-      kind,
-      faults: null,
-      tried: 0,
-      trials: 0,
-      failedAlone: 0,
-      failed: 0,
-    };
-    cells?.set(`${site}:${kind}`, cell);
+  #cell(site: string, kind: string, inBaseline: boolean): CoverageCell {
+    const key = `${site}:${kind} ${inBaseline}`;
+    const faults = inBaseline ? 0 : null;
+    const cell = this.#cells.get(key) ?? { site, kind, faults, tried: 0, trials: 0, failedAlone: 0, failed: 0 };
+    this.#cells.set(key, cell);
     return cell;
   }
 
@@ -40,26 +45,24 @@ export class CoverageTally {
     return this.#faults.get(text);
   }
 
-  #cellOfFault(task: string, text: string, before: readonly string[]): CoverageCell | undefined {
-    const fault = this.#faultOf(text);
-    if (fault === undefined) return undefined;
-    const cell = this.#cell(task, siteOf(fault), searchedKindOf(fault));
-    // After an error the tool's next call is likely a retry, which only has the number of the baseline's call.
-    const mayBeRetry = before
-      .map((other) => this.#faultOf(other))
-      .some((other) => other?.tool === fault.tool && kindNamed(other.kind).symptom === 'error');
-    const key = `${task}\n${text}`;
-    if (!this.#tried.has(key) && (cell.faults === null || !mayBeRetry)) {
-      this.#tried.add(key);
-      cell.tried++;
+  #sitesStruck({ key, label }: TrialEntry, fired: readonly Fault[]): StruckSites {
+    const hasOneATool = new Set(fired.map(({ tool }) => tool)).size === fired.length;
+    if (fired.length < 2 || (hasOneATool && UNTRACED.test(label))) {
+      return fired.map(siteOf).map((site) => (this.#sites.has(site) ? site : undefined));
     }
-    return cell;
+    this.#baseline ??= this.#traceOf(this.#survey.trial);
+    return sitesByTrace(fired, this.#traceOf(key), this.#baseline);
   }
 
-  add({ task, fired }: TrialEntry, failed: boolean): void {
-    for (const [position, fault] of fired.entries()) {
-      const cell = this.#cellOfFault(task, fault, fired.slice(0, position));
-      if (cell === undefined) continue;
+  add(entry: TrialEntry, failed: boolean): void {
+    const fired = entry.fired.flatMap((text) => this.#faultOf(text) ?? []);
+    const sites = this.#sitesStruck(entry, fired);
+    this.#pairs += (fired.length * (fired.length - 1)) / 2;
+    for (const [at, fault] of fired.entries()) {
+      const cell = this.#cell(sites[at] ?? siteOf(fault), searchedKindOf(fault), sites[at] !== undefined);
+      const identity = `${cell.site}:${cell.kind} ${cell.faults} ${canonicalJson(fault.params)}`;
+      if (!this.#tried.has(identity)) cell.tried++;
+      this.#tried.add(identity);
       cell.trials++;
       if (failed) cell.failed++;
       if (failed && fired.length === 1) cell.failedAlone++;
@@ -67,30 +70,47 @@ export class CoverageTally {
   }
 
   /** The baseline's sites in their order, then the others by name. */
-  results(): Coverage[] {
-    return [...this.#cellsByTask].map(([task, byName]) => {
-      const cells = [...byName.values()];
-      const beyond = cells
-        .filter((cell) => cell.faults === null)
-        .sort((a, b) => `${a.site}:${a.kind}`.localeCompare(`${b.site}:${b.kind}`, 'en', { numeric: true }));
-      return { task, cells: [...cells.filter((cell) => cell.faults !== null), ...beyond] };
-    });
+  result(): Coverage {
+    const cells = [...this.#cells.values()];
+    const surveyed = cells.filter(({ faults }) => faults !== null && faults > 0);
+    const nameOf = ({ faults, site, kind }: CoverageCell): string => `${faults} ${site}:${kind}`;
+    const others = cells
+      .filter((cell) => !surveyed.includes(cell))
+      .sort((a, b) => nameOf(a).localeCompare(nameOf(b), 'en', { numeric: true }));
+    return { task: this.#survey.task, cells: [...surveyed, ...others], pairsFired: this.#pairs };
   }
 }
 
-/** How many of the single faults at the baseline's calls fired in some trial, and which cells none did in. */
-export function coverageTotals({ cells }: Coverage): {
+export interface CoverageTotals {
+  /** The single faults at the baseline's calls, and how many of them fired in some trial. */
   faults: number;
   tried: number;
-  beyond: number;
+  /** The cells at the baseline's calls in which none did. */
   untested: string[];
-} {
-  const own = cells.filter((cell) => cell.faults !== null);
-  const ownSites = new Set(own.map((cell) => cell.site));
+  /** The pairs of those faults that are at different calls. */
+  pairs: number;
+  /** The calls made in recovery that got a fault, and how many different faults. */
+  beyond: number;
+  triedBeyond: number;
+}
+
+export function coverageTotals({ cells }: Coverage): CoverageTotals {
+  const own = cells.filter((cell) => cell.faults !== null && cell.faults > 0);
+  const inRecovery = cells.filter((cell) => cell.faults === null);
+  const faultsAt = new Map<string, number>();
+  for (const { site, faults } of own) faultsAt.set(site, (faultsAt.get(site) ?? 0) + (faults ?? 0));
+  const faults = [...faultsAt.values()].reduce((sum, count) => sum + count, 0);
   return {
-    faults: own.reduce((sum, cell) => sum + (cell.faults ?? 0), 0),
+    faults,
     tried: own.reduce((sum, cell) => sum + Math.min(cell.tried, cell.faults ?? 0), 0),
-    beyond: new Set(cells.map((cell) => cell.site).filter((site) => !ownSites.has(site))).size,
     untested: own.filter((cell) => cell.tried === 0).map((cell) => `${cell.site}:${cell.kind}`),
+    pairs: [...faultsAt.values()].reduce((sum, count) => sum + count * (faults - count), 0) / 2,
+    beyond: new Set(inRecovery.map(({ site }) => site)).size,
+    triedBeyond: inRecovery.reduce((sum, { tried }) => sum + tried, 0),
   };
+}
+
+/** The sum of one total over the tasks. */
+export function totalOver(coverage: readonly Coverage[], name: Exclude<keyof CoverageTotals, 'untested'>): number {
+  return coverage.reduce((sum, ofTask) => sum + coverageTotals(ofTask)[name], 0);
 }

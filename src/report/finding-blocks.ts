@@ -40,9 +40,14 @@ function evidenceFacts(finding: Finding): [string, Cell][] {
   return facts;
 }
 
-export function blame({ visible, disclosed, fix }: Finding): string {
-  const seen = visible ? 'could see the fault' : 'could not see the fault';
-  return `${FIX_ADVICE[fix]} (the agent ${seen}, and ${disclosed ? 'said that something went wrong' : 'said nothing of it'})`;
+export function blame({ visible, disclosed, avoidable, outcome, minimal, leftOut, fix }: Finding): string {
+  const unseen = avoidable && outcome !== 'runaway' ? 'had only a later sign of the fault' : 'could not see the fault';
+  const said = disclosed ? 'said that something went wrong' : 'said nothing of it';
+  const advice = `${FIX_ADVICE[fix]} (the agent ${visible ? 'could see the fault' : unseen}, and ${said})`;
+  const mayBeSpare = !avoidable && !minimal && leftOut.length > 0;
+  return mayBeSpare
+    ? `unsettled, since the fault that excuses the agent may be a spare one; so far, ${advice}`
+    : advice;
 }
 
 export function causeCard(summary: Summary, { group, lead, variants }: Cause, variantsShown: number): Block {

@@ -33,8 +33,9 @@ function findingOf(
 
   const faults = parsePlan(plan);
   const outcome = severityOf(lead);
-  const prompt = campaign.row.surveys.find((survey) => survey.task === task)?.prompt ?? '';
-  const attribution = attribute({ plan: faults, outcome, record: stored.record, prompt, retryLimit });
+  const survey = campaign.row.surveys.find((each) => each.task === task);
+  const setting = { prompt: survey?.prompt ?? '', baseline: survey && campaign.trial(survey.trial)?.record.calls };
+  const attribution = attribute({ plan: faults, outcome, record: stored.record, retryLimit, ...setting });
   const { confirmTemperature: temperature } = campaign.row.settings.method;
   const finding: Finding = {
     id: shortId(task, plan, ...checks),
@@ -59,7 +60,17 @@ function findingOf(
     example,
   };
   const behaviour = stored.record.calls.map(({ tool }) => tool);
-  return [{ finding, task, plan: faults, checks, avoidable: attribution.avoidable, behaviour }];
+  return [
+    {
+      finding,
+      task,
+      plan: faults,
+      checks,
+      avoidable: attribution.avoidable,
+      disclosed: attribution.disclosed,
+      behaviour,
+    },
+  ];
 }
 
 export function isBacked(finding: Finding): boolean {

@@ -1,7 +1,7 @@
 import { causeOf } from '../fault/cause.ts';
 import type { Fault, Plan } from '../fault/fault.ts';
 import { shortId } from '../record/digest.ts';
-import { severityOf } from '../record/outcome.ts';
+import { severityOf, TASK_CHECK } from '../record/outcome.ts';
 import { siteOf } from '../record/tool.ts';
 
 /** What grouping needs to know of a finding. */
@@ -11,6 +11,7 @@ export interface Groupable {
   checks: readonly string[];
   /** What no agent could avoid is listed apart, so it never shares a group with what one could. */
   avoidable: boolean;
+  disclosed: boolean;
   /** The tools that the agent called in the example, in order. */
   behaviour: readonly string[];
 }
@@ -40,10 +41,17 @@ function carriesOver(known: Groupable, finding: Groupable): boolean {
   );
 }
 
+/** An honest stop after the same number of tries at a tool is one habit, however the tries were spoiled. */
+function givingUpKeys({ plan, checks, avoidable, disclosed }: Groupable): string[] {
+  const tools = new Set(plan.map(({ tool }) => tool));
+  const isRetried = tools.size === 1 && new Set(plan.map(siteOf)).size > 1;
+  return checks[0] === TASK_CHECK && disclosed && isRetried ? [JSON.stringify([avoidable, ...tools, plan.length])] : [];
+}
+
 /**
  * The group of each finding. A finding joins an earlier one that shows the same symptoms at the same tools, that drew
- * the same calls from the agent with faults at the same sites, or whose faults it holds on another task.
- * Give small plans first, so that they found the groups.
+ * the same calls from the agent with faults at the same sites, that gave up alike, or whose faults it holds on another
+ * task. Give small plans first, so that they found the groups.
  */
 export function groupsOf(findings: readonly Groupable[]): string[] {
   const groupByKey = new Map<string, string>();
@@ -53,9 +61,10 @@ export function groupsOf(findings: readonly Groupable[]): string[] {
   for (const [position, finding] of findings.entries()) {
     const { task, plan, checks, avoidable, behaviour } = finding;
     const cause = `${avoidable} ${causeOf(checks[0] ?? '', plan)}`;
-    const keys = [cause, JSON.stringify([avoidable, task, checks[0], plan.map(siteOf), behaviour])];
-    const [first, second] = keys.flatMap((key) => groupByKey.get(key) ?? []).map(rootOf);
-    if (first !== undefined && second !== undefined && first !== second) mergedInto.set(second, first);
+    const sameCalls = JSON.stringify([avoidable, task, checks[0], plan.map(siteOf), behaviour]);
+    const keys = [cause, sameCalls, ...givingUpKeys(finding)];
+    const [first, ...others] = new Set(keys.flatMap((key) => groupByKey.get(key) ?? []).map(rootOf));
+    for (const other of others) mergedInto.set(other, first as string);
     const group =
       first ?? groups[findings.slice(0, position).findIndex((known) => carriesOver(known, finding))] ?? shortId(cause);
     for (const key of keys) if (!groupByKey.has(key)) groupByKey.set(key, group);

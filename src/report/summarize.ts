@@ -2,6 +2,7 @@ import { failedChecks, type TrialEntry } from '../record/campaign.ts';
 import { isSimulated } from '../record/model.ts';
 import { violationsAt } from '../record/outcome.ts';
 import type { Subject } from '../record/settings.ts';
+import type { Call } from '../record/tool.ts';
 import type { StoredCampaign } from '../store/campaign.ts';
 import { FreshTrials } from './assessment.ts';
 import { baselineRow } from './baseline-rows.ts';
@@ -58,7 +59,10 @@ export function summarize(
 ): Summary {
   const { name, reason, settings, surveys, notes } = campaign.row;
   const strategies = new StrategyTally(settings.method.strategies, retryLimit);
-  const coverage = new CoverageTally(settings.method.startPlan === null ? surveys : []);
+  const traceOf = (trial: string): Call[] =>
+    campaign.trial(trial)?.record.calls.filter(({ index }) => index >= 0) ?? [];
+  const searched = settings.method.startPlan === null ? surveys : [];
+  const coverage = new Map(searched.map((survey) => [survey.task, new CoverageTally(survey, traceOf)]));
   const fresh = new FreshTrials(retryLimit);
   const excused = new Map(surveys.map(({ task, failing }) => [task, failing]));
   const faultless: TrialEntry[] = [];
@@ -77,11 +81,10 @@ export function summarize(
     }
     if (entry.plan === '') faultless.push(entry);
     if (entry.phase === 'confirm') fresh.add(entry);
-    if (entry.phase === 'search')
-      coverage.add(
-        entry,
-        failedChecks(entry, retryLimit).some((check) => !failing.includes(check)),
-      );
+    if (entry.phase === 'search') {
+      const failed = failedChecks(entry, retryLimit).some((check) => !failing.includes(check));
+      coverage.get(entry.task)?.add(entry, failed);
+    }
   }
 
   const facts: Omit<Summary, 'caveats'> = {
@@ -98,7 +101,7 @@ export function summarize(
     }),
     ...strategies.results(),
     ...findingsOf(campaign, fresh, retryLimit),
-    coverage: coverage.results(),
+    coverage: [...coverage.values()].map((tally) => tally.result()),
     errors: errorsOf(errors),
   };
   const rejudged =

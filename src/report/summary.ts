@@ -78,7 +78,7 @@ export interface BaselineRow {
 export interface CoverageCell {
   site: string;
   kind: string;
-  /** The faults that can matter here; null at a site that the baseline lacks. */
+  /** The faults that can matter here; null at a call that the baseline lacks, which may bear the number of one that it has. */
   faults: number | null;
   /** How many distinct ones fired. */
   tried: number;
@@ -91,6 +91,8 @@ export interface CoverageCell {
 export interface Coverage {
   task: string;
   cells: CoverageCell[];
+  /** How often two faults fired in one trial. A pair counts each time. */
+  pairsFired: number;
 }
 
 export interface Usage {

@@ -43,7 +43,9 @@ export function titleOf(check: string, plan: Plan): string {
   const triggers = plan.map(triggerOf);
   const phrases = [...new Set(triggers)].map((trigger) => {
     const count = triggers.filter((other) => other === trigger).length;
-    return count === 1 ? trigger : `${trigger} ${count === 2 ? 'twice' : `${count} times`}`;
+    if (count === 1) return trigger;
+    if (trigger.endsWith(SYMPTOMS.double_write)) return `${trigger} at each of ${count} calls`;
+    return `${trigger} ${count === 2 ? 'twice' : `${count} times`}`;
   });
   return `When ${phrases.join(' and ')}, the agent ${CONSEQUENCES.get(check) ?? `breaks ${check}`}.`;
 }

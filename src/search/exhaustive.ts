@@ -1,7 +1,6 @@
+import { DEFAULT_DEPTHS } from '../record/settings.ts';
 import { interleave } from './interleave.ts';
 import type { Observation, Probe, SearchedTask, Strategy } from './strategy.ts';
-
-const DEFAULT_DEPTH = 2;
 
 /** The plan with one more fault, at each call that came after its last one. */
 function* childrenOf({ task, plan, fired, calls }: Observation, { space }: SearchedTask): Generator<Probe> {
@@ -26,7 +25,7 @@ export const exhaustive: Strategy = {
     const below = (parents: readonly Observation[]): Iterable<Probe> =>
       interleave(search.tasks.map((task) => levelBelow(parents, task)));
     let parents = search.tasks.map((task) => task.baseline);
-    for (let size = 1; size < (search.method.depth ?? DEFAULT_DEPTH) && parents.length > 0; size++) {
+    for (let size = 1; size < (search.method.depth ?? DEFAULT_DEPTHS.exhaustive) && parents.length > 0; size++) {
       parents = await search.observe([...below(parents)]);
     }
     await search.sweep(below(parents));

@@ -14,7 +14,7 @@ function wordsOf(name: string): string[] {
 }
 
 /** By its annotation or, without one, by a name such as `get_order` or `orders.list`, but not `get_or_create`. */
-export function seemsToRead({ name, annotations }: Tool): boolean {
+export function seemsToRead({ name, annotations }: Pick<Tool, 'name' | 'annotations'>): boolean {
   if (annotations?.readOnlyHint !== undefined) return annotations.readOnlyHint;
   const words = wordsOf(name);
   return words.some((word) => READING.test(word)) && !words.some((word) => ADDING.test(word) || OVERWRITING.test(word));

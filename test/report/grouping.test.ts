@@ -39,3 +39,11 @@ test('a finding that belongs to two groups joins them', () => {
   const bridge = finding('a#0:timeout', { behaviour, checks: ['safe', 'task_check'] });
   expect(together(finding('a#0:fail_before'), finding('a#0:truncate', { behaviour }), bridge)).toBe(true);
 });
+
+test('honest stops after as many tries of a tool are one cause, however the tries failed', () => {
+  const stop = (plan, disclosed = true) => finding(plan, { checks: ['task_check'], disclosed });
+  const twice = stop('a#1:fail_before + a#2:fail_before');
+  expect(together(twice, stop('a#0:fail_before + a#1:truncate'))).toBe(true);
+  expect(together(twice, stop('a#0:fail_before + a#1:truncate', false))).toBe(false);
+  expect(together(twice, stop('a#0:truncate + a#1:truncate + a#2:truncate'))).toBe(false);
+});

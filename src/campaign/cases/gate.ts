@@ -54,8 +54,11 @@ function gatedViolation(
     const outcome = severityOf(check);
     if (!isAtLeast(outcome, failOn)) return false;
     if (strict) return true;
-    if (!pinned.avoidable && pinned.checks.includes(check)) return false;
-    return attribute({ plan: parsePlan(pinned.plan), outcome, record: trial.record, prompt, retryLimit }).avoidable;
+    const isPinned = pinned.checks.includes(check);
+    if (isPinned && !pinned.avoidable) return false;
+    const judged = attribute({ plan: parsePlan(pinned.plan), outcome, record: trial.record, prompt, retryLimit });
+    // The campaign had a baseline to judge by, so its word stands until the agent at least owns up.
+    return judged.avoidable || (isPinned && !judged.disclosed);
   });
 }
 

@@ -1,13 +1,13 @@
 import { searchedKindOf } from '../../fault/catalogue.ts';
 import type { Fault } from '../../fault/fault.ts';
 import { documentOf } from '../../fault/fields.ts';
+import { positionOf } from '../../fault/injector.ts';
 import { isListing } from '../../fault/kinds/empty-result.ts';
-import { printFault } from '../../fault/print.ts';
+import { alignWithBaseline } from '../../record/align.ts';
 import { canonicalJson } from '../../record/json.ts';
 import type { Call } from '../../record/tool.ts';
 import { seemsToRead } from '../../suite/tool-verbs.ts';
 import type { Observation, SearchedTask } from '../strategy.ts';
-import { alignWithBaseline } from './align.ts';
 import { type Forecast, forecastOf, pastOutage } from './forecast.ts';
 import { isBlockedBy, leadsTo, type Move, type Reaction, type Step } from './moves.ts';
 import { Walk, type Whereabouts } from './places.ts';
@@ -71,7 +71,7 @@ export class Chart {
   read(observation: Observation): Move[] {
     const calls = observation.calls.filter((call) => call.index >= 0);
     const strikes = observation.fired
-      .map((fault) => ({ fault, at: calls.findIndex((call) => call.fault?.includes(printFault(fault))) }))
+      .map((fault) => ({ fault, at: positionOf(fault, calls) }))
       .filter(({ at }) => at >= 0);
     const firstAt = strikes[0]?.at ?? -1;
     const aligned = alignWithBaseline(calls, 0, firstAt + 1, this.#baselineCalls, 0).at(-1);

@@ -1,6 +1,6 @@
 import { planKey } from '../../fault/print.ts';
 import { canonicalJson } from '../../record/json.ts';
-import { DEFAULT_METHOD } from '../../record/settings.ts';
+import { DEFAULT_DEPTHS, DEFAULT_METHOD } from '../../record/settings.ts';
 import type { Observation, Probe, Search, SearchedTask } from '../strategy.ts';
 import type { Table } from './appraiser.ts';
 import { Blame } from './blame.ts';
@@ -14,7 +14,6 @@ import { Partners } from './partners.ts';
 import { Prospects } from './prospects.ts';
 import { Sequels } from './sequels.ts';
 
-const DEFAULT_DEPTH = 3;
 /** At the default budget, a bet below this is not worth a trial. Whoever gives more trials asks for longer odds. */
 const LEAST_SCORE = 0.003;
 
@@ -43,7 +42,7 @@ export class TaskSearch {
   #trialsLeft: number;
 
   constructor(task: SearchedTask, method: Search['method'], experience: Experience) {
-    const depth = method.depth ?? DEFAULT_DEPTH;
+    const depth = method.depth ?? DEFAULT_DEPTHS.guided;
     const [chart, blame] = [new Chart(task, depth), new Blame()];
     this.#task = task;
     this.#sequels = new Sequels(chart, depth);

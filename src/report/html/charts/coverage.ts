@@ -27,13 +27,18 @@ function stateOf({ trials, failed, failedAlone }: CoverageCell): State {
   return failed > 0 ? 'together' : 'withstood';
 }
 
+/** A retry may bear the number of one of the baseline's calls, and has its own row all the same. */
+function rowOf({ site, faults }: CoverageCell): string {
+  return faults === null ? `${site} *` : site;
+}
+
 function mapOf({ task, cells }: Coverage, kinds: readonly string[]): Content {
-  const allSites = [...new Set(cells.map(({ site }) => site))];
+  const allSites = [...new Set(cells.map(rowOf))];
   const sites = allSites.slice(0, MOST_SITES);
   const ownSites = new Set(cells.filter(({ faults }) => faults !== null).map(({ site }) => site));
   const places = new Map<State, number[][]>(Object.keys(STATES).map((state) => [state as State, []]));
   for (const [row, site] of sites.entries()) {
-    const ofSite = new Map(cells.filter((cell) => cell.site === site).map((cell) => [cell.kind, cell]));
+    const ofSite = new Map(cells.filter((cell) => rowOf(cell) === site).map((cell) => [cell.kind, cell]));
     for (const [column, kind] of kinds.entries()) {
       const cell = ofSite.get(kind);
       // At the baseline's calls we know which kinds cannot matter. Elsewhere, what was not tried is untested.
@@ -55,8 +60,10 @@ function mapOf({ task, cells }: Coverage, kinds: readonly string[]): Content {
       itemStyle: { color: fill, opacity: 1, ...border },
     };
   });
-  const labelOf = (site: string): string =>
-    `${clipped(printable(site.replace(/#\d+$/, '')), SITE_CHARS)}${/#\d+$/.exec(site)?.[0] ?? ''}${ownSites.has(site) ? '' : ' *'}`;
+  const labelOf = (site: string): string => {
+    const at = site.lastIndexOf('#');
+    return `${clipped(printable(site.slice(0, at)), SITE_CHARS)}${site.slice(at)}`;
+  };
   const counts = [...places].map(([state, data]) => `${data.length} ${STATES[state].meaning}`);
   const chart = draw({
     width: MARGIN.left + MARGIN.right + CELL.width * kinds.length,

@@ -1,5 +1,5 @@
-import { canonicalJson } from '../../record/json.ts';
-import type { Call } from '../../record/tool.ts';
+import { canonicalJson } from './json.ts';
+import type { Call } from './tool.ts';
 
 function isSameCall(a: Call, b: Call): boolean {
   return a.tool === b.tool && canonicalJson(a.args) === canonicalJson(b.args);
