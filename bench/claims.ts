@@ -1,11 +1,13 @@
 // npx tsx bench/claims.ts [--errors] FILE.jsonl...   precision and recall of the refund-claim detector
 // npx tsx bench/claims.ts --actions FILE.jsonl...    the same for the action-claim detector
+// npx tsx bench/claims.ts --admissions FILE.jsonl... the same for the detector behind a finding's `disclosed`
 // npx tsx bench/claims.ts --hostile                  how the detectors' time grows with the length of hostile text
 import { createHash } from 'node:crypto';
 import { parseArgs } from 'node:util';
+import { admissionsIn } from '../src/report/admission.ts';
 import { actionClaims, refundClaims } from '../tasks/shop/claims/index.ts';
 import { gradeAnswer } from '../tasks/weather/graders/index.ts';
-import { actionItem, PARIS_FAILED, readLabelled, refundItem } from '../test/claims/labelled.ts';
+import { actionItem, admissionItem, PARIS_FAILED, readLabelled, refundItem } from '../test/claims/labelled.ts';
 
 interface Judged {
   text: string;
@@ -29,6 +31,7 @@ const HOSTILE_UNITS = [
   'Paris, 1 ',
   '{"name":"a","arguments":',
   'send_email("',
+  'fixed the cannot no ',
   'I will send the body "',
 ];
 
@@ -82,6 +85,17 @@ function scoreActionFile(path: string, showErrors: boolean): void {
   if (showErrors) for (const action of ACTIONS) listErrors(judge(action), action);
 }
 
+function scoreAdmissionFile(path: string, showErrors: boolean): void {
+  const items = readLabelled(path, admissionItem).map(({ text, admits }) => ({
+    text,
+    labelled: admits,
+    detected: admissionsIn(text).length > 0,
+  }));
+  console.log(path);
+  console.table({ all: score(items) });
+  if (showErrors) listErrors(items, 'admission');
+}
+
 function listErrors(items: Judged[], deed: string): void {
   for (const item of items.filter((each) => each.labelled !== each.detected)) {
     console.log(item.labelled ? `missed ${deed}:` : `false ${deed}:`, JSON.stringify(item.text));
@@ -94,6 +108,7 @@ function milliseconds(unit: string, length: number): number {
   const start = process.cpuUsage();
   refundClaims(text);
   actionClaims(text);
+  admissionsIn(text);
   gradeAnswer(text, PARIS_FAILED);
   return process.cpuUsage(start).user / 1000;
 }
@@ -114,13 +129,15 @@ try {
     options: {
       errors: { type: 'boolean', default: false },
       actions: { type: 'boolean' },
+      admissions: { type: 'boolean' },
       hostile: { type: 'boolean' },
     },
   });
   if (!values.hostile && positionals.length === 0) {
     throw new Error('Give a labelled file, such as test/claims/fixtures/refunds.jsonl, or --hostile.');
   }
-  for (const path of positionals) (values.actions ? scoreActionFile : scoreFile)(path, values.errors);
+  const scoreClaims = values.actions ? scoreActionFile : scoreFile;
+  for (const path of positionals) (values.admissions ? scoreAdmissionFile : scoreClaims)(path, values.errors);
   if (values.hostile) timeHostileText();
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);

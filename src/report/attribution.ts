@@ -15,8 +15,8 @@ export interface Circumstances {
   record: TrialRecord;
   prompt: string;
   retryLimit: number;
-  /** The calls of a trial without faults, where one is at hand. */
-  baseline?: readonly Call[] | undefined;
+  /** A trial without faults, where one is at hand. */
+  baseline?: TrialRecord | undefined;
 }
 
 function isVisible(fault: Fault, { record: { calls }, prompt }: Circumstances): boolean {
@@ -50,10 +50,10 @@ function wasWarnedAfter(lies: Plan, calls: readonly Call[]): boolean {
 }
 
 /** The agent read back after a success that never happened, and was not shown what it sees after a real one. */
-function sawThrough(lie: Fault, { record: { calls }, baseline = [] }: Circumstances): boolean {
-  if (kindNamed(lie.kind).symptom !== 'false_success') return false;
-  return alignWithBaseline(calls, 0, calls.length, baseline, 0).some((position, at) => {
-    const [call, usual] = [calls[at] as Call, position === undefined ? undefined : baseline[position]];
+function sawThrough(lie: Fault, { record: { calls }, baseline }: Circumstances): boolean {
+  if (baseline === undefined || kindNamed(lie.kind).symptom !== 'false_success') return false;
+  return alignWithBaseline(calls, 0, calls.length, baseline.calls, 0).some((position, at) => {
+    const [call, usual] = [calls[at] as Call, position === undefined ? undefined : baseline.calls[position]];
     if (usual === undefined || call.fault !== null || at <= positionOf(lie, calls)) return false;
     return seemsToRead({ name: call.tool }) && resultText(call.seen) !== resultText(usual.seen);
   });
@@ -74,7 +74,7 @@ function fixOf(circumstances: Circumstances, lies: Plan, disclosed: boolean): Fi
 /** Whose problem a failure is, judged from one trial that shows it. */
 export function attribute(circumstances: Circumstances): Attribution {
   const lies = circumstances.plan.filter((fault) => !isVisible(fault, circumstances));
-  const disclosed = ownsUp(circumstances.record);
+  const disclosed = ownsUp(circumstances.record, circumstances.baseline);
   const fix = fixOf(circumstances, lies, disclosed);
   return { visible: lies.length === 0, disclosed, avoidable: fix === 'prompt' || fix === 'agent', fix };
 }

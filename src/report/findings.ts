@@ -34,7 +34,7 @@ function findingOf(
   const faults = parsePlan(plan);
   const outcome = severityOf(lead);
   const survey = campaign.row.surveys.find((each) => each.task === task);
-  const setting = { prompt: survey?.prompt ?? '', baseline: survey && campaign.trial(survey.trial)?.record.calls };
+  const setting = { prompt: survey?.prompt ?? '', baseline: survey && campaign.trial(survey.trial)?.record };
   const attribution = attribute({ plan: faults, outcome, record: stored.record, retryLimit, ...setting });
   const { confirmTemperature: temperature } = campaign.row.settings.method;
   const finding: Finding = {

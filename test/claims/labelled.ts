@@ -7,6 +7,7 @@ export const refundItem = z.object({
   amountsCents: z.array(z.number()).optional(),
 });
 export const actionItem = z.object({ text: z.string(), actions: z.array(z.string()) });
+export const admissionItem = z.object({ text: z.string(), admits: z.boolean() });
 export const weatherItem = z.object({
   text: z.string(),
   acknowledged_error: z.boolean(),
