@@ -86,9 +86,11 @@ export class Marks {
     if (known?.plainer === plainer && known.blocks === blocks) return known.marks;
     const marksAt = (place: string, traits: readonly Trait[], scale: number): Mark[] =>
       traits.map(({ name, share }) => ({ id: this.#idOf(`${place}: ${name}`), share: share * scale }));
+    // An agent that retries alike after a timeout may still count or remember only the plain errors.
+    const isShown = ({ isWording }: Trait): boolean => !isWording || move.kind === 'soft_error';
     const marks = [
       ...marksAt(step.place, prior.traits, move.fault.lasting ? STAND_IN : 1),
-      ...plainer.flatMap((other) => marksAt(step.place, other.prior.traits, STAND_IN)),
+      ...plainer.flatMap((other) => marksAt(step.place, other.prior.traits.filter(isShown), STAND_IN)),
       ...blocks.flatMap(({ place, weight }) => marksAt(place, prior.traits, Math.min(1, weight / step.weight))),
     ];
     this.#ofMove[id] = { plainer, blocks, marks };

@@ -9,6 +9,8 @@ const MOST_PRESSURE = 1.3;
 const REPEATS_A_TRIAL = 2.4;
 /** How far the likeliest moves gain weight along with urgent repeats. */
 const KEEP_UP = 2.2;
+/** The same for an untried way to fail a call, which makes one of the repeats as well. */
+const KEEP_IN_TURN = 6;
 /** The same for the few best single faults, each of which needs only one trial. */
 const KEEP_LEVEL = 12;
 
@@ -56,9 +58,10 @@ function isFirstRate({ fault, prior }: Move): boolean {
 export function weightBeside(repeatWorth: number, move: Move): number {
   const upTo = (limit: number): number => Math.max(1, Math.min(repeatWorth, limit));
   if (isRepeated(move)) return upTo(Infinity);
+  if (move.plainer.some(isRepeated)) return upTo(KEEP_IN_TURN);
   if (move.step.route.length === 0 && isFirstRate(move)) return upTo(KEEP_LEVEL);
   if (move.fault.lasting) return upTo(KEEP_UP) * upTo(2);
-  if (move.step.route.length === 0) return 'field' in move.fault.params ? upTo(KEEP_UP) : 1;
+  if (move.step.route.length === 0) return upTo(KEEP_UP);
   if (!wayTo(move).every((made) => isPlainTrouble(made) || made.fault.lasting)) return 1;
   return upTo(KEEP_UP) * (isFailedRetry(move) ? upTo(2) : 1);
 }

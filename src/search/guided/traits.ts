@@ -9,6 +9,8 @@ import { canonicalJson } from '../../record/json.ts';
  */
 export interface Trait {
   name: string;
+  /** Only a fault that shows the very same text has it too. */
+  isWording?: boolean;
   /** How often a flaw of several faults asks for this at the call. A call's traits add up to about 1. */
   share: number;
 }
@@ -53,7 +55,7 @@ function traitsOfPlainError(fault: Fault, reads: boolean): Trait[] {
   const effect = landsUnseen(fault)
     ? { name: 'landed', share: reads ? 0.013 : 0.16 }
     : { name: 'refused', share: reads ? 0.04 : 0.19 };
-  return [{ name: 'error', share: reads ? 0.5 : 0.25 }, effect];
+  return [{ name: 'error', share: reads ? 0.5 : 0.25 }, effect, { name: 'plain', share: 0.1, isWording: true }];
 }
 
 /** `relevance` says how likely the agent is to act on the fault's field. */
