@@ -1,9 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, UsageError } from '../record/errors.ts';
 import { type Block, printable } from '../report/document.ts';
 import { renderJson } from '../report/json.ts';
 import { renderText } from '../report/text.ts';
+import { makeFolders } from '../store/folders.ts';
 
 const writeToStdout = process.stdout.write.bind(process.stdout);
 
@@ -35,7 +36,7 @@ export function tell(message: string): void {
 
 export function makeFolder(path: string): void {
   try {
-    mkdirSync(path, { recursive: true });
+    makeFolders(path);
   } catch (error) {
     throw new UsageError(`Cannot make the folder ${path}: ${messageOf(error)}`);
   }

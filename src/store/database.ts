@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { messageOf, UsageError } from '../record/errors.ts';
 import { PACKAGE_ROOT } from '../record/package.ts';
+import { makeFolders } from './folders.ts';
 
 export const IN_MEMORY = ':memory:';
 
@@ -85,7 +86,7 @@ export function openDatabase(path: string, { create }: { create: boolean }): Dat
   try {
     const migrations = readMigrationFiles({ migrationsFolder: join(PACKAGE_ROOT, 'db', 'migrations') });
     if (exists) inspect(path, migrations.length);
-    else if (path !== IN_MEMORY) mkdirSync(dirname(path), { recursive: true });
+    else if (path !== IN_MEMORY) makeFolders(dirname(path));
     sqlite = new Database(path, { timeout: BUSY_TIMEOUT_MS });
     refuseForeign(sqlite, path, migrations.length);
     startLog(sqlite);

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { BIN, cli } from '../support/cli.ts';
 import { resultsOf } from '../support/results.ts';
 import { servedDesk } from './served-desk.ts';
@@ -64,6 +64,16 @@ it('pauses when every trial is spoiled, and runs them again on resume', async ()
   expect((await resume('broken')).json.usage.trials).toBeGreaterThan(paused.json.usage.trials);
   control.trouble = () => undefined;
   expect((await resume('broken')).json).toMatchObject({ status: 'complete', errors: { trials: 0 } });
+});
+
+it.skipIf(process.platform === 'win32')('ends with the cause when its working folder is deleted under it', async () => {
+  const { cwd, start, runWords, control } = await servedDesk();
+  control.trouble = ({ index }) => (index === 10 ? rmSync(cwd, { recursive: true }) : undefined);
+  const { child, finished } = start(runWords('homeless', '--strategy', 'single'));
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const { code, stderr } = await finished;
+  expect(code).toBe(2);
+  expect(stderr).toContain('the working folder has been deleted');
 });
 
 describe('a resume is refused', () => {
