@@ -125,7 +125,7 @@ export function findingSections(summary: Summary, { brief }: { brief: boolean })
       unproven,
       brief ? headline(unproven) : unproven,
     ),
-    ...section('Failures that no agent could avoid', unavoidable, brief ? [] : unavoidable),
+    ...section('Failures judged unavoidable', unavoidable, brief ? [] : unavoidable),
     ...section(
       'Suspected, but not confirmed',
       causes.filter(({ lead }) => !isBacked(lead)),

@@ -50,7 +50,7 @@ function findingTest(summary: Summary, finding: Finding, fails: boolean): JunitT
     ? 'Fresh trials did not bear it out'
     : avoidable
       ? 'Below --fail-on'
-      : 'No agent could avoid it';
+      : 'Judged unavoidable';
   return {
     classname: `${summary.subject.suite}.${task}`,
     name: `${checks.join(', ')} under ${plan}`,

@@ -19,5 +19,5 @@ export const outDirFlag = { 'out-dir': textFlag('Where the reports go [default: 
 
 export const gateFlags = {
   'fail-on': choiceFlag('fail-on', 'Exit 1 on a confirmed or flaky finding at least this severe', SEVERITIES),
-  strict: switchFlag('Also gate on findings that no agent could avoid'),
+  strict: switchFlag('Also gate on findings judged unavoidable'),
 };

@@ -34,7 +34,7 @@ function overview(summary: Summary, causes: readonly Cause[], surroundings: Surr
     ${status !== 'complete' && notice(`This campaign is unfinished, so more may fail than is shown. ${sentence(reason ?? '')}`)}
     ${errors.trials > 0 && notice(html`<a href="#errors">${counted(errors.trials, 'trial')} ended in an error</a> and could not be judged.`)}
     <div class="card"><p class="verdict">${verdictOf(summary)}</p>
-      <div class="tiles">${severities}${tile(leads.length - avoidable.length, 'no agent could avoid')}
+      <div class="tiles">${severities}${tile(leads.length - avoidable.length, 'judged unavoidable')}
         ${tile(usage.trials, 'trials')}${tile(usage.modelCalls, 'model calls')}</div>
     </div>`;
 }

@@ -105,7 +105,7 @@ export function findingsSection(causes: readonly Cause[], summary: Summary, camp
     ${leftOutNotice(shown, summary.findings.length)}
     ${listOf(backed.filter(({ lead }) => lead.avoidable))}
     ${folded(
-      'Failures that no agent could avoid',
+      'Failures judged unavoidable',
       'A tool told a lie that could not be detected, or the agent stopped honestly with no way left. These trip a gate only with --strict.',
       backed.filter(({ lead }) => !lead.avoidable),
     )}
