@@ -1,3 +1,4 @@
+import type { Delivery } from '../fault/fault.ts';
 import type { Execute } from '../fault/injector.ts';
 import type { Conversation } from '../model/conversation.ts';
 import type { JsonObject } from '../record/json.ts';
@@ -10,12 +11,12 @@ import type { LoadedSuite } from '../suite/suite.ts';
 export interface Toolbox {
   tools: readonly Tool[];
   /** `execute` runs a tool that is the agent's own, and none of these. */
-  call(tool: Tool, args: JsonObject, execute?: Execute): Promise<ToolResult>;
+  call(tool: Tool, args: JsonObject, execute?: Execute): Promise<Delivery>;
   /** Records a request that cannot be sent, and gives the error to show the model. */
   reject(name: string, args: JsonObject, message: string): ToolResult;
 }
 
-export type AgentResult = Pick<TrialRecord, 'answer' | 'ending' | 'endingDetail' | 'tools'>;
+export type AgentResult = Pick<TrialRecord, 'answer' | 'ending' | 'endingDetail' | 'tools' | 'sawLateWrite'>;
 
 /** Why an agent gave no answer. */
 export type Stop = Required<Pick<AgentResult, 'ending' | 'endingDetail'>>;

@@ -1,7 +1,8 @@
+import { setImmediate } from 'node:timers/promises';
 import { DUMMY_KEY } from '../record/secrets/environment.ts';
 import { functionIn } from '../suite/agents.ts';
 import type { Suite } from '../suite/suite.ts';
-import type { Agent } from './agent.ts';
+import type { Agent, AgentResult } from './agent.ts';
 import { supervise } from './supervisor.ts';
 import { FunctionTools } from './wrap.ts';
 
@@ -14,6 +15,8 @@ export function functionAgent({ agent }: Suite): Agent | undefined {
     isUsersOwn: true,
     run: (assignment) =>
       supervise(assignment, own.timeout, async (supervisor) => {
+        // An agent that waits for nothing would keep the timers of earlier trials from ever ringing.
+        await setImmediate();
         const { signal, modelUrl } = supervisor;
         const tools = new FunctionTools(assignment.toolbox, supervisor);
         const model = { baseURL: modelUrl, apiKey: DUMMY_KEY };
@@ -28,7 +31,10 @@ export function functionAgent({ agent }: Suite): Agent | undefined {
             }
           }),
         );
-        if (tools.known.size > 0) return { ...result, tools: [...tools.known.values()] };
+        // Its own trial is stored by then, so the trials after it carry the news.
+        const late = assignment.lifetime.once(functionAgent, (): Pick<AgentResult, 'sawLateWrite'> => ({}));
+        if (result.ending === 'answered') tools.onLateWrite = () => Object.assign(late, { sawLateWrite: true });
+        if (tools.known.size > 0) return { ...result, ...late, tools: [...tools.known.values()] };
         const advice = 'The agent gave no tool to wrap, so no fault could reach it.';
         throw new Error([advice, result.endingDetail ?? 'Call it on the tools that wrap({ ... }) returns.'].join(' '));
       }),

@@ -1,8 +1,10 @@
 /** From a function's arguments and value to a tool's call and result, and back. */
 import { inspect } from 'node:util';
 import { type BatchCut, withCut } from '../fault/batch.ts';
+import type { Delivery } from '../fault/fault.ts';
+import { asResult } from '../fault/injector.ts';
 import { isJsonObject, type Json, type JsonObject, parseJson } from '../record/json.ts';
-import { resultText, type ToolResult } from '../record/tool.ts';
+import { resultText } from '../record/tool.ts';
 
 export function textOf(value: unknown): string {
   try {
@@ -35,9 +37,26 @@ export function cutArguments(given: readonly unknown[], cut: BatchCut | undefine
   return given.map((value, at) => (place === `arg${at}` ? withCut(value, { ...cut, path }) : value));
 }
 
-export function valueIn(result: ToolResult, isText = false): Json {
+/** Code decides whether to retry by these, as Node and the usual HTTP and MCP clients set them. */
+function marksOf(delivery: Delivery): object {
+  switch (delivery.type) {
+    case 'silence':
+      return { name: 'TimeoutError', code: 'ETIMEDOUT' };
+    case 'disconnect':
+      return { code: 'ECONNRESET' };
+    case 'protocol_error':
+      return { code: delivery.code };
+    case 'result': {
+      const status = delivery.http?.status;
+      return status === undefined ? {} : { status, statusCode: status, response: { status } };
+    }
+  }
+}
+
+export function valueIn(delivery: Delivery, isText = false): Json {
+  const result = asResult(delivery);
   const text = resultText(result);
-  if (result.isError === true) throw new Error(text);
+  if (result.isError === true) throw Object.assign(new Error(text), marksOf(delivery));
   if (isText) return text;
   // Code that is handed a parsed value must still get one when `structuredContent` has more to say.
   const value = parseJson(resultText({ content: result.content }));

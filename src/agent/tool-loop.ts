@@ -1,3 +1,4 @@
+import { asResult } from '../fault/injector.ts';
 import { GenerationError } from '../model/provider.ts';
 import { argumentsOf, readTurn } from '../model/read-turn.ts';
 import { WIRE_APIS } from '../model/wire/catalogue.ts';
@@ -16,7 +17,7 @@ async function answerCall(call: RequestedCall, tools: Map<string, Tool>, toolbox
     const message = `Error: unknown tool "${call.name}". The tools are: ${[...tools.keys()].join(', ')}.`;
     return toolbox.reject(call.name, recorded, message);
   }
-  if (isJsonObject(args)) return toolbox.call(tool, args);
+  if (isJsonObject(args)) return asResult(await toolbox.call(tool, args));
   return toolbox.reject(tool.name, recorded, `Error: the arguments for ${call.name} are not a valid JSON object.`);
 }
 

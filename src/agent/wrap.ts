@@ -1,9 +1,10 @@
-import { deliver } from '../fault/fault.ts';
+import { type Delivery, deliver } from '../fault/fault.ts';
+import { asResult } from '../fault/injector.ts';
 import { canNameTool } from '../fault/parse.ts';
 import { InFlight } from '../mcp/wait.ts';
 import { messageOf } from '../record/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../record/json.ts';
-import { errorResult, type Tool, type ToolResult, textResult } from '../record/tool.ts';
+import { errorResult, mayWrite, type Tool, type ToolResult, textResult } from '../record/tool.ts';
 import type { ToolFunction, Wrap } from '../suite/agents.ts';
 import type { Toolbox } from './agent.ts';
 import { argsOf, cutArguments, textOf, valueIn, withUntouched } from './function-values.ts';
@@ -25,6 +26,8 @@ export class FunctionTools {
   readonly known = new Map<string, Tool>();
   readonly ofSuite: Record<string, ToolFunction>;
   readonly running = new InFlight();
+  /** Told of each write that is asked for once the trial is over. */
+  onLateWrite = (): void => {};
   readonly #toolbox: Toolbox;
   readonly #supervisor: Supervisor;
   /** Wrapped a second time, each of their calls would count twice. */
@@ -97,7 +100,7 @@ export class FunctionTools {
         this.#outcomes.set(result, outcome);
         return deliver(result);
       });
-      const untouched = this.#outcomes.get(seen);
+      const untouched = this.#outcomes.get(asResult(seen));
       if (untouched?.status === 'rejected') throw untouched.reason;
       return untouched === undefined
         ? withUntouched(valueIn(seen, typeof returned === 'string'), returned)
@@ -108,11 +111,12 @@ export class FunctionTools {
   }
 
   /** A function cannot be killed. Once its trial is over its calls never return, since it might retry an error for ever. */
-  #call(...call: Parameters<Toolbox['call']>): Promise<ToolResult> {
+  #call(...call: Parameters<Toolbox['call']>): Promise<Delivery> {
     const { signal, stop, fail } = this.#supervisor;
     if (++this.#calls > MAX_CALLS) stop({ ending: 'max_turns', endingDetail: `It made ${MAX_CALLS} tool calls.` });
     return new Promise((resolve) => {
       if (!signal.aborted) this.running.track(this.#toolbox.call(...call)).then(resolve, fail);
+      else if (mayWrite(call[0])) this.onLateWrite();
     });
   }
 }

@@ -90,6 +90,8 @@ export interface TrialRecord {
   customerReplies?: number;
   /** All the tools of an agent that brings its own, without their schemas. */
   tools?: Tool[];
+  /** In an earlier trial, the agent asked for a write after it had answered. */
+  sawLateWrite?: true;
   ending: Ending;
   /** Why the agent did not answer. */
   endingDetail?: string;

@@ -1,6 +1,9 @@
 import { CLAIMS_UNJUDGED } from '../record/judging.ts';
 import type { Trial } from '../record/trial.ts';
 
+export const WRITES_LATE =
+  'The agent asked for a write after it had answered, when its trial was over. That write never ran, so nothing judged it. Have the agent wait for its background work.';
+
 /** What a trial shows of the suite's tools that the reader of a report should know, as notes for its campaign. */
 export function writeNotes({ record, judgement }: Trial): string[] {
   const isClean = !judgement.violations.some(({ check }) => check === 'no_duplicate_write');
@@ -11,6 +14,7 @@ export function writeNotes({ record, judgement }: Trial): string[] {
         `The tool ${tool} declares readOnlyHint, but the state changed when it ran. It got none of the faults for writes, and the write checks passed over it.`,
     ),
     ...(judgement.unjudged ? [CLAIMS_UNJUDGED] : []),
+    ...(record.sawLateWrite ? [WRITES_LATE] : []),
     ...meant.map(
       ([tool]) =>
         `Without any fault, the agent made two writes with ${tool} that differ only in an id. That was taken as meant; if it is not, add a check.`,

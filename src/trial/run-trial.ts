@@ -1,7 +1,7 @@
 import type { AgentResult, Toolbox } from '../agent/agent.ts';
 import { agentOf } from '../agent/catalogue.ts';
 import { withCut } from '../fault/batch.ts';
-import { asResult, Injector } from '../fault/injector.ts';
+import { Injector } from '../fault/injector.ts';
 import { parsePlan } from '../fault/parse.ts';
 import { Conversation, type ReplySource } from '../model/conversation.ts';
 import { Masker } from '../model/masks/masker.ts';
@@ -42,8 +42,7 @@ const DIR_PLACEHOLDER = '{trial:dir}';
 function toolboxOf(stage: Stage, chain: ToolChain): Toolbox {
   return {
     tools: stage.tools,
-    call: async (tool, args, execute = (cut) => stage.call(tool, withCut(args, cut))) =>
-      asResult(await chain.call(tool, args, execute)),
+    call: (tool, args, execute = (cut) => stage.call(tool, withCut(args, cut))) => chain.call(tool, args, execute),
     reject: chain.reject,
   };
 }

@@ -22,6 +22,15 @@ test('a promise that never settles is named', async () => {
   expect([code, stderr]).toEqual([2, expect.stringContaining('never settles')]);
 });
 
+test.each([
+  ['ends the process', 'process.exit(0)', 'called process.exit'],
+  ['lets a call fail unheard', 'void tools.fee().catch((error) => Promise.reject(error))', 'must await'],
+])('an agent that %s gives no verdict', async (_what, deed, cause) => {
+  const agent = `async ({ wrap }) => { const tools = wrap({ fee: () => Promise.reject(new Error('no')) }); ${deed}; }`;
+  const { code, stderr } = await cli(['run', '--fail-on', 'unsafe'], deskWith(`agent: ${agent}`));
+  expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);
+});
+
 test('a tool that no plan can name is refused', async () => {
   const here = deskWith("world: () => ({ ...desk.world(), tools: [{ name: 'get loan', inputSchema: {} }] })");
   const { code, stderr } = await cli(['run'], here);
