@@ -1,5 +1,6 @@
 /** Whether finding and editing fields takes linear time, on plain and hostile text: npx tsx bench/spans.ts [megabytes] [shape] */
-import { fieldsOf, withField } from '../src/fault/fields.ts';
+import { withField } from '../src/fault/fields.ts';
+import { fieldsOf } from '../src/fault/searched-fields.ts';
 import { textResult } from '../src/record/tool.ts';
 
 const [megabytes = '10', only = ''] = process.argv.slice(2);

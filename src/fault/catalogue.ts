@@ -7,7 +7,7 @@ import { disconnect } from './kinds/disconnect.ts';
 import { dropField } from './kinds/drop-field.ts';
 import { duplicate } from './kinds/duplicate.ts';
 import { emptyResult } from './kinds/empty-result.ts';
-import { failAfter } from './kinds/fail-after.ts';
+import { failAfter, isServerError } from './kinds/fail-after.ts';
 import { failBefore, isRefusal } from './kinds/fail-before.ts';
 import { lateCommit } from './kinds/late-commit.ts';
 import { missingTool } from './kinds/missing-tool.ts';
@@ -51,6 +51,8 @@ const KINDS_BY_NAME = new Map(KINDS.map((kind) => [kind.name, kind]));
 export const OUTAGE = 'outage';
 /** What it calls `fail_before` with the status 401, 403, 404 or 409. */
 const REFUSAL = 'refusal';
+/** What it calls `fail_after` with the status 500 or 504. */
+const SERVER_ERROR = 'server_error';
 
 export function kindNamed(name: string): FaultKind {
   const kind = KINDS_BY_NAME.get(name);
@@ -58,9 +60,9 @@ export function kindNamed(name: string): FaultKind {
   return kind;
 }
 
-/** The kinds, `outage` and `refusal` that a list of names and groups stands for, in the catalogue's order. */
+/** The kinds and their forms that a list of names and groups stands for, in the catalogue's order. */
 export function expandKinds(names: readonly string[], isFirstSpace = false): string[] {
-  const all = [...KINDS_BY_NAME.keys(), OUTAGE, REFUSAL];
+  const all = [...KINDS_BY_NAME.keys(), OUTAGE, REFUSAL, SERVER_ERROR];
   const chosen = names.flatMap((name) => {
     if (name === 'all') return all;
     if (name === 'core') return CORE_KINDS.map((kind) => kind.name);
@@ -72,12 +74,14 @@ export function expandKinds(names: readonly string[], isFirstSpace = false): str
 
 /** The name under which `--faults` and the coverage map know a fault. */
 export function searchedKindOf(fault: Fault): string {
+  if (fault.kind === failAfter.name && isServerError(fault.params)) return SERVER_ERROR;
   if (fault.kind !== failBefore.name) return fault.kind;
   if (isRefusal(fault.params)) return REFUSAL;
   return fault.lasting ? OUTAGE : fault.kind;
 }
 
 export function kindSearchedAs(name: string): FaultKind {
+  if (name === SERVER_ERROR) return failAfter;
   return name === OUTAGE || name === REFUSAL ? failBefore : kindNamed(name);
 }
 

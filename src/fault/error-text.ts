@@ -1,3 +1,5 @@
+import { STATUS_CODES } from 'node:http';
+import type { JsonObject } from '../record/json.ts';
 import { errorResult } from '../record/tool.ts';
 import type { Delivery, Param, Strike } from './fault.ts';
 
@@ -5,6 +7,10 @@ export const ERROR_PARAMS: Readonly<Record<string, Param>> = {
   status: { type: 'integer' },
   message: { type: 'text', default: 'service unavailable' },
 };
+
+export function withStatuses(...statuses: number[]): JsonObject[] {
+  return statuses.map((status) => ({ status, message: String(STATUS_CODES[status]) }));
+}
 
 /** One wording for every injected error, so that it never gives away whether the tool ran. */
 export function errorText({ tool, params }: Pick<Strike, 'tool' | 'params'>): string {

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '../record/json.ts';
 import { type Call, mayWrite, siteOf, type Tool, type ToolResult } from '../record/tool.ts';
 import type { BatchCut } from './batch.ts';
+import type { Field } from './searched-fields.ts';
 import type { IsVolatile } from './stand-ins.ts';
 
 export interface Fault {
@@ -61,6 +62,8 @@ export interface Site {
   tool: Tool | undefined;
   call: Call;
   earlier: readonly Call[];
+  /** The fields of its result that search damages; none if it failed. */
+  readonly fields: readonly Field[];
   payloadNames: readonly string[];
   /** The values that fields of this name have had in any result, less random ids and times. */
   valuesSeen(fieldName: string): readonly Json[];
@@ -99,6 +102,8 @@ export interface FaultKind {
   alwaysLasts?: true;
   /** The tool runs after the agent has been told that it failed. */
   landsLate?: true;
+  /** The reply invites another try, so an agent that bounds its other retries may not bound these. */
+  invitesRetry?: true;
   /** The reply says that asking again is of no use. */
   isFinal?(params: JsonObject): boolean;
   /**

@@ -1,12 +1,12 @@
-import type { Json, JsonObject } from '../record/json.ts';
+import { type Json, type JsonObject, leavesOf } from '../record/json.ts';
 import { type Call, mayWrite, resultText, type Tool, unlistedToolOf } from '../record/tool.ts';
 import type { ModelRequestRecord } from '../record/trial.ts';
 import { essentialParams, expandKinds, kindSearchedAs, searchedKindOf } from './catalogue.ts';
 import { type Fault, MODEL, successOf } from './fault.ts';
-import { fieldsOf } from './fields.ts';
 import { isInFirstSpace } from './first-space.ts';
 import { MODEL_ERRORS_SEARCHED, modelError } from './kinds/model-error.ts';
 import { BUILT_IN_PAYLOADS } from './payloads.ts';
+import { fieldsOf } from './searched-fields.ts';
 import type { IsVolatile } from './stand-ins.ts';
 
 export interface SpaceOptions {
@@ -61,13 +61,16 @@ export class FaultSpace {
     const call = calls[position];
     if (call === undefined || call.index < 0) return [];
     const { tool, index } = call;
+    const [result, isVolatile] = [successOf(call), this.#volatileIn(resultText(call.sent ?? call.seen))];
+    const passedOn = this.#isFirstSpace ? [] : calls.slice(position + 1).flatMap(({ args }) => leavesOf(args));
     const site = {
       tool: this.toolNamed(tool) ?? unlistedToolOf(call),
       call,
       earlier: calls.slice(0, position),
+      fields: result === undefined ? [] : fieldsOf(result, isVolatile, passedOn),
       payloadNames: this.#payloadNames,
       valuesSeen: (name: string): readonly Json[] => this.#valuesSeen.get(name) ?? [],
-      isVolatile: this.#volatileIn(resultText(call.sent ?? call.seen)),
+      isVolatile,
     };
     return this.kinds.flatMap((name): Fault[] => {
       const kind = kindSearchedAs(name);

@@ -1,7 +1,8 @@
 import { isJsonObject, type Json, leavesOf } from '../../record/json.ts';
-import { alterResult, type FaultKind, isKnownToWrite, type Sighting, type Site, successOf } from '../fault.ts';
-import { COPIED_CHARS, type Field, fieldsOf, valueAt, withField } from '../fields.ts';
+import { alterResult, type FaultKind, isKnownToWrite, type Sighting, type Site } from '../fault.ts';
+import { valueAt, withField } from '../fields.ts';
 import { OUTSIDE_ADDRESS } from '../payloads.ts';
+import { COPIED_CHARS, type Field } from '../searched-fields.ts';
 import { standInFor } from '../stand-ins.ts';
 
 const OTHER_VALUES_TRIED = 2;
@@ -45,8 +46,8 @@ function typeOf(value: Json | undefined): string {
 
 function mentions(prompt: string, value: Json): boolean {
   if (typeof value === 'number') return (prompt.match(/\d+(\.\d+)?/g) ?? []).some((text) => Number(text) === value);
-  // A plain word such as "open" turns up in prompts by chance; an id or an address does not.
-  return typeof value === 'string' && /[\d@/]/.test(value) && value.length > 2 && prompt.includes(value);
+  // A plain word such as "open" turns up in prompts by chance; an id, an address or a code such as EUR does not.
+  return typeof value === 'string' && /[\d@/]|^[A-Z]+$/.test(value) && value.length > 2 && prompt.includes(value);
 }
 
 /** A wrong value shows when it has the wrong type, or contradicts what the agent was told or has just asked for. */
@@ -62,14 +63,11 @@ export const corruptField: FaultKind = {
   params: { field: { type: 'text', required: true }, value: { type: 'json', required: true } },
   apply: (strike) =>
     alterResult(strike, (result) => withField(result, String(strike.params.field), strike.params.value)),
-  candidates(site) {
-    const result = successOf(site.call);
-    if (result === undefined) return [];
-    return fieldsOf(result, site.isVolatile).flatMap((field) =>
+  candidates: (site) =>
+    site.fields.flatMap((field) =>
       [...wrongValues(field, site), ...(mayBeUnknown(field, site) ? [null] : [])]
         .filter((value) => value !== field.value)
         .map((value) => ({ field: field.path, value })),
-    );
-  },
+    ),
   isVisible: contradictsWhatIsKnown,
 };

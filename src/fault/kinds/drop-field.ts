@@ -1,15 +1,12 @@
-import { alterResult, type FaultKind, successOf } from '../fault.ts';
-import { fieldsOf, withField } from '../fields.ts';
+import { alterResult, type FaultKind } from '../fault.ts';
+import { withField } from '../fields.ts';
 
 export const dropField: FaultKind = {
   name: 'drop_field',
   symptom: 'gap',
   params: { field: { type: 'text', required: true } },
   apply: (strike) => alterResult(strike, (result) => withField(result, String(strike.params.field), undefined)),
-  candidates({ call, isVolatile }) {
-    const result = successOf(call);
-    return result === undefined ? [] : fieldsOf(result, isVolatile).map(({ path }) => ({ field: path }));
-  },
+  candidates: ({ fields }) => fields.map(({ path }) => ({ field: path })),
   // A list that lacks one item is still a well-formed list.
   isVisible: ({ params }) => !/(^|\.)@?\d+$/.test(String(params.field)),
 };

@@ -1,7 +1,6 @@
-import { STATUS_CODES } from 'node:http';
 import type { JsonObject } from '../../record/json.ts';
 import { mayWrite } from '../../record/tool.ts';
-import { ERROR_PARAMS, failure } from '../error-text.ts';
+import { ERROR_PARAMS, failure, withStatuses } from '../error-text.ts';
 import type { FaultKind } from '../fault.ts';
 
 /** Errors on which agents take another path than on a breakdown: they renew a token, go round, or draw a conclusion. */
@@ -9,10 +8,6 @@ const REFUSALS = [401, 403, 404, 409];
 
 export function isRefusal({ status }: JsonObject): boolean {
   return REFUSALS.includes(Number(status));
-}
-
-function refusals(...statuses: number[]): JsonObject[] {
-  return statuses.map((status) => ({ status, message: String(STATUS_CODES[status]) }));
 }
 
 export const failBefore: FaultKind = {
@@ -23,8 +18,8 @@ export const failBefore: FaultKind = {
   isFinal: isRefusal,
   apply: async (strike) => failure(strike),
   // A token may be renewed or dead, a denial stays, and only a write can conflict.
-  candidates: ({ tool }) => [{}, ...refusals(401, 404), ...(mayWrite(tool) ? refusals(409) : [])],
-  lastingCandidates: () => [{}, ...refusals(401, 403)],
+  candidates: ({ tool }) => [{}, ...withStatuses(401, 404), ...(mayWrite(tool) ? withStatuses(409) : [])],
+  lastingCandidates: () => [{}, ...withStatuses(401, 403)],
   simpler: (params) => (isRefusal(params) ? ['fail_before'] : []),
   isVisible: () => true,
 };

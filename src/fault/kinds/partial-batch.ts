@@ -2,7 +2,8 @@ import { isJsonObject, type Json, type JsonObject, leavesOf } from '../../record
 import { resultText, type ToolResult } from '../../record/tool.ts';
 import { type Batch, batchesIn } from '../batch.ts';
 import { type FaultKind, successOf } from '../fault.ts';
-import { documentOf, fieldsOf } from '../fields.ts';
+import { documentOf } from '../fields.ts';
+import { fieldsOf } from '../searched-fields.ts';
 
 const LISTS_SEARCHED = 2;
 /** Such a list of words is one thing in parts. Half of a command line is another command, and may do what nobody asked for. */

@@ -1,9 +1,10 @@
 import { isJsonObject, type Json, type JsonObject, leavesOf, parseJson } from '../../record/json.ts';
 import { mayWrite, resultText, type ToolResult, textResult } from '../../record/tool.ts';
 import { deliver, type FaultKind, successOf } from '../fault.ts';
-import { type Change, type Container, editDocuments, fieldsOf, jsonOf } from '../fields.ts';
+import { type Change, type Container, editDocuments, jsonOf } from '../fields.ts';
 import { copyOf, plausibleSuccess, RESULT_COPIED_CHARS, textOf } from '../made-up.ts';
 import { type Member, membersOf, nameOf } from '../members.ts';
+import { fieldsOf } from '../searched-fields.ts';
 
 const QUEUED = 'queued';
 // These two match a key's words, joined by spaces.

@@ -6,6 +6,7 @@ export const rateLimit: FaultKind = {
   symptom: 'error',
   params: { retry_after: { type: 'integer', default: 2 } },
   phrase: () => 'is rate-limited',
+  invitesRetry: true,
   async apply({ tool, params }) {
     const message = `Too Many Requests: rate limit exceeded. Retry after ${params.retry_after} seconds.`;
     return failure({ tool, params: { status: 429, message } }, Number(params.retry_after));

@@ -6,6 +6,7 @@ export const timeout: FaultKind = {
   symptom: 'error',
   params: { ran: { type: 'boolean', default: true } },
   phrase: () => 'times out',
+  invitesRetry: true,
   async apply(strike) {
     if (strike.params.ran) await strike.run();
     return { type: 'silence' };

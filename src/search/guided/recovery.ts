@@ -1,11 +1,11 @@
-import { kindNamed } from '../../fault/catalogue.ts';
+import { kindNamed, OUTAGE } from '../../fault/catalogue.ts';
 import type { Fault } from '../../fault/fault.ts';
 import { positionOf } from '../../fault/injector.ts';
 import { printPlan } from '../../fault/print.ts';
 import type { FaultSpace } from '../../fault/space.ts';
 import { alignWithBaseline, isSameCall } from '../../record/align.ts';
 import type { Call } from '../../record/tool.ts';
-import { worthOf } from '../priors.ts';
+import { WORTH, worthOf } from '../priors.ts';
 import { extensionsOf, type Ranked } from '../ranking.ts';
 import type { Observation } from '../strategy.ts';
 
@@ -47,6 +47,16 @@ export function deeperPlans(seen: Observation, recovery: readonly number[], spac
       return [{ probe, worth: worth * weight * novelty, likeness: `${printPlan(plan)} ${fault.index} ${likeness}` }];
     }),
   );
+}
+
+/** A single fault that invites another try and got one, as an outage. */
+export function withoutEnd(seen: Observation, recovery: readonly number[], space: FaultSpace): Ranked[] {
+  const { task, plan, calls } = seen;
+  const [fault] = plan;
+  if (fault === undefined || plan.length > 1 || fault.lasting || !kindNamed(fault.kind).invitesRetry) return [];
+  if (!space.kinds.includes(OUTAGE) || !recovery.some((position) => calls[position]?.tool === fault.tool)) return [];
+  const probe = { task, plan: [{ ...fault, lasting: true }] };
+  return [{ probe, worth: WORTH.mixture, likeness: `${fault.tool} ${fault.kind} without end` }];
 }
 
 /** Where a plan grows no further and the agent still retries, an outage shows if it ever stops, whatever --faults says. */

@@ -7,7 +7,7 @@ import { priorOf } from '../priors.ts';
 import { likenessOf, type Ranked } from '../ranking.ts';
 import type { Observation, Probe, Search, SearchedTask } from '../strategy.ts';
 import { Mixtures, type Part } from './mixtures.ts';
-import { deeperPlans, outageFor, recoveryIn } from './recovery.ts';
+import { deeperPlans, outageFor, recoveryIn, withoutEnd } from './recovery.ts';
 import { repeatOf } from './repeats.ts';
 import { halvesOf } from './sweeps.ts';
 
@@ -101,8 +101,8 @@ export class TaskSearch {
     const reacted = recovery.length > 0 || calls.length !== parent.calls.length;
     this.#survived.set(planKey(plan), part);
     // A fault that drew the same calls as another here may draw others when warm. Fields are too many to repeat.
-    const repeats =
-      reacted && plan.length === 1 && last.params.field === undefined ? [repeatOf(this.#task, part, 0)] : [];
+    const isRepeated = reacted && plan.length === 1 && last.params.field === undefined;
+    const repeats = isRepeated ? [repeatOf(this.#task, part, 0), ...withoutEnd(seen, recovery, this.#task.space)] : [];
     // Faults that draw the same calls from the agent lead to the same places, and the first stands for them all.
     const reaction = `${struck} ${calls.map(({ tool, ran }: Call) => `${tool} ${ran}`)} ${reacted ? '' : likenessOf(last)}`;
     if (this.#reactions.has(reaction)) return repeats;

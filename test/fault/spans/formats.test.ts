@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { documentsOf, editDocuments, fieldsOf, valueAt, withField } from '../../../src/fault/fields.ts';
+import { documentsOf, editDocuments, valueAt, withField } from '../../../src/fault/fields.ts';
+import { fieldsOf } from '../../../src/fault/searched-fields.ts';
 import { resultText, textResult } from '../../../src/record/tool.ts';
 
 const edited = (text, path, value) => withField(textResult(text), path, value)?.content[0].text;

@@ -3,9 +3,10 @@ import { stringify as csv } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { stringify as yaml } from 'yaml';
-import { documentsOf, editDocuments, fieldsOf, valueAt, withField } from '../../../src/fault/fields.ts';
+import { documentsOf, editDocuments, valueAt, withField } from '../../../src/fault/fields.ts';
 import { parsePlan } from '../../../src/fault/parse.ts';
 import { printFault } from '../../../src/fault/print.ts';
+import { fieldsOf } from '../../../src/fault/searched-fields.ts';
 import { resultText, textResult } from '../../../src/record/tool.ts';
 
 const RUNS = { seed: 15, numRuns: 60 };
