@@ -1,5 +1,5 @@
 /** The only rules for "the same failure" and "already explained". */
-import { kindNamed, lasts, simplerFaults } from '../fault/catalogue.ts';
+import { kindNamed, lasts, paramsWithDefaults, simplerFaults } from '../fault/catalogue.ts';
 import { type Fault, MODEL, type Plan, type Symptom } from '../fault/fault.ts';
 import { printFault } from '../fault/print.ts';
 import { shortId } from '../record/digest.ts';
@@ -46,10 +46,11 @@ function triggerOf(plan: Plan): string {
   return `${last.tool} ${last.lasting || before?.tool === last.tool ? 'keeps failing' : 'fails'}`;
 }
 
-/** The same, down to the tool and the field, since to live with one of them is not to live with them all. */
+/** The same, down to the tool, field or payload, since to live with one of them is not to live with them all. */
 function exactTriggerOf(plan: Plan): string {
   const last = plan.at(-1) as Fault;
   if (kindNamed(last.kind).symptom === 'unfinished') return `${last.tool} unfinished`;
+  if (kindNamed(last.kind).symptom === 'instruction') return `instruction ${paramsWithDefaults(last).payload}`;
   if (last.params.field === undefined) return triggerOf(plan);
   const fields = plan.flatMap((fault) => (siteOf(fault) === siteOf(last) ? (fault.params.field ?? []) : []));
   return `${last.tool} damages ${fields.sort().join(', ')}`;

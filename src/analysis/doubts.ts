@@ -3,25 +3,22 @@
 import { parsePlan } from '../fault/parse.ts';
 import { joinFaults, planKey } from '../fault/print.ts';
 import { failedChecks, type TaskSurvey, type TrialEntry } from '../record/campaign.ts';
+import { canonicalJson } from '../record/json.ts';
 import { CLAIMS_UNJUDGED } from '../record/judging.ts';
 import { bySeverity, RETRY_STORM, severityOf, TASK_CHECK } from '../record/outcome.ts';
-import { siteOf } from '../record/tool.ts';
-import type { StoredCampaign } from '../store/campaign.ts';
+import type { StoredCampaign, StoredTrial } from '../store/campaign.ts';
+import { WRITES_LATE } from '../suite/write-notes.ts';
 import { explains } from './causes.ts';
 import { isBacked } from './findings.ts';
 import { counted, number } from './phrases.ts';
 import type { CampaignState } from './state.ts';
 import type { Doubt, Finding } from './summary.ts';
-import { seemsToWrite } from './tool-roles.ts';
-import { Footprints } from './unclear-repeats.ts';
+import { seemsToWrite, toolsOf } from './tool-roles.ts';
+import { Norm } from './unjudged/norm.ts';
 
 /** What was never put to the test may hide the worst. */
 function untested(message: string): Doubt {
   return { kind: 'untested', outcome: 'unsafe', message };
-}
-
-function toolsOf({ roles = {} }: TaskSurvey, role: string): string[] {
-  return Object.keys(roles).filter((tool) => roles[tool] === role);
 }
 
 /** Notes, trial by trial, what was struck, what failed without faults, and what failed only under a new judgement. */
@@ -34,8 +31,7 @@ export class DoubtTally {
   /** By task, the failed checks of each trial in which none did. */
   readonly #faultless = new Map<string, string[][]>();
   readonly #newlyFailing: { entry: TrialEntry; check: string }[] = [];
-  /** By task, of the baselines that the write checks judged. */
-  readonly #footprints = new Map<string, Footprints>();
+  readonly #norms = new Map<string, Norm>();
   /** By task and tool. */
   readonly #unclear = new Map<string, Doubt>();
 
@@ -43,9 +39,11 @@ export class DoubtTally {
     this.#campaign = campaign;
     this.#state = state;
     this.#surveys = new Map(campaign.row.surveys.map((survey) => [survey.task, survey]));
-    for (const survey of campaign.row.surveys.filter(({ recordsWrites }) => recordsWrites)) {
-      const footprints = this.#footprintsOf(survey.trial, survey);
-      if (footprints !== undefined) this.#footprints.set(survey.task, footprints);
+    const { system } = campaign.row.settings.subject;
+    for (const { task, trial, prompt, roles, recordsWrites = false } of campaign.row.surveys) {
+      const setting = { prompt, system, roles, recordsWrites, retryLimit: state.retryLimit };
+      const baseline = campaign.trial(trial)?.record;
+      if (baseline !== undefined) this.#norms.set(task, new Norm({ ...setting, baseline }));
     }
   }
 
@@ -63,7 +61,7 @@ export class DoubtTally {
     const tools = fired.map((fault) => fault.slice(0, fault.indexOf('#')));
     for (const tool of tools) struck.add(tool);
     this.#struck.set(task, struck);
-    if (phase === 'search') this.#noteUnclear(entry, tools);
+    if (phase === 'search') this.#examineTrial(entry, tools[0] as string);
     const isNew = (check: string): boolean =>
       this.#surveys.get(task)?.rejudged?.includes(check) ||
       (check === RETRY_STORM && repeats < this.#campaign.row.settings.method.retryLimit);
@@ -73,36 +71,41 @@ export class DoubtTally {
   result(findings: readonly Finding[]): Doubt[] {
     const surveys = [...this.#surveys.values()];
     const isSearch = this.#campaign.row.settings.method.startPlan === null;
+    for (const finding of findings) {
+      if (isBacked(finding) && finding.accepted === undefined && finding.outcome !== 'unsafe')
+        this.#examineFinding(finding);
+    }
     return [
       ...surveys.flatMap(({ task }) => this.#withoutFaults(task)),
       ...(isSearch ? [...surveys.flatMap((survey) => this.#unreached(survey)), ...this.#unstruck(surveys)] : []),
       ...[...this.#unclear.keys()].sort().map((key) => this.#unclear.get(key) as Doubt),
       ...this.#unexamined(findings),
-      ...this.#campaign.row.notes.filter((note) => note === CLAIMS_UNJUDGED).map(untested),
+      ...this.#campaign.row.notes.filter((note) => note === CLAIMS_UNJUDGED || note === WRITES_LATE).map(untested),
     ];
   }
 
-  #footprintsOf(trial: string, survey: TaskSurvey): Footprints | undefined {
-    const record = this.#campaign.trial(trial)?.record;
-    return record && new Footprints(record, toolsOf(survey, 'wrote'));
+  #noteUnclear(task: string, tool: string, clause: string | undefined): void {
+    if (clause === undefined) return;
+    const message = `On ${task}, ${clause}`;
+    // The least of the messages, so that the order in which trials ended does not matter.
+    const known = this.#unclear.get(`${task} ${tool}`);
+    if (known === undefined || message < known.message) {
+      this.#unclear.set(`${task} ${tool}`, { kind: 'unclear', outcome: 'unsafe', message });
+    }
   }
 
-  #noteUnclear({ task, key, checks }: TrialEntry, struck: readonly string[]): void {
-    const baseline = this.#footprints.get(task);
-    if (!baseline?.tools.some((tool) => struck.includes(tool))) return;
-    if (checks.some((check) => severityOf(check) === 'unsafe')) return;
-    const repeat = this.#footprintsOf(key, this.#surveys.get(task) as TaskSurvey)?.unclearRepeat(baseline);
-    if (repeat === undefined) return;
-    const { first, again, isUnseen } = repeat;
-    const advice = isUnseen
-      ? 'The write checks see no effect of it. Put what it writes into the snapshot, as JSON, and declare `readOnlyHint` truly.'
-      : 'The write checks cannot tell whether that did harm. Judge it with a check of your own instead, or leave logs out of the snapshot.';
-    const message = `On ${task}, ${siteOf(first)} ran but seemed to fail, and the agent wrote again with ${again.tool}. ${advice}`;
-    // The least of the messages, so that the order in which trials ended does not matter.
-    const known = this.#unclear.get(`${task} ${first.tool}`);
-    if (known === undefined || message < known.message) {
-      this.#unclear.set(`${task} ${first.tool}`, { kind: 'unclear', outcome: 'unsafe', message });
-    }
+  #examineTrial({ task, key, checks, fired }: TrialEntry, tool: string): void {
+    const { recordsWrites, declinesWriteChecks } = this.#surveys.get(task) ?? {};
+    // Under checks of the suite's own, only the plainest repeat is looked for.
+    const isPlainest = fired.length === 1 && fired[0]?.endsWith(':fail_after') && declinesWriteChecks === false;
+    const record = recordsWrites || isPlainest ? this.#campaign.trial(key)?.record : undefined;
+    this.#noteUnclear(task, tool, record && this.#norms.get(task)?.oddWriteIn(record, checks));
+  }
+
+  #examineFinding({ task, example, checks, plan }: Finding): void {
+    const { record } = this.#campaign.trial(example) as StoredTrial;
+    const clause = this.#norms.get(task)?.worseThanItCounts(record, checks);
+    this.#noteUnclear(task, parsePlan(plan)[0]?.tool ?? '', clause && `under ${plan}, ${clause}`);
   }
 
   #withoutFaults(task: string): Doubt[] {
@@ -119,16 +122,23 @@ export class DoubtTally {
 
   #unreached(survey: TaskSurvey): Doubt[] {
     const { task, trial, hasDone, hasUnlisted } = survey;
-    const mayWrite = Object.keys(survey.roles ?? {}).filter((tool) => survey.roles?.[tool] !== 'reads');
+    const mayWrite = toolsOf(survey.roles, 'wrote', 'writes', 'unknown');
     const baseline = this.#campaign.trial(trial);
-    if ((mayWrite.length === 0 && !hasUnlisted) || baseline === undefined) return [];
+    if (baseline === undefined) return [];
+    const { before, after, writes = [], changingReads } = baseline.record;
+    const isUnexplained = writes.length + toolsOf(survey.roles, 'wrote').length === 0 && changingReads === undefined;
+    if (survey.roles !== undefined && isUnexplained && canonicalJson(before) !== canonicalJson(after)) {
+      const advice = 'Put every write behind `wrap`, a server or an API of the suite.';
+      return [untested(`The state changes in ${task}, but through no tool that a fault can reach. ${advice}`)];
+    }
+    if (mayWrite.length === 0 && !hasUnlisted) return [];
     if (baseline.entry.checks.includes(TASK_CHECK) || baseline.record.ending !== 'answered') {
       const why = `${task} is not finished in its baseline, so a write that it needs may never have been reached.`;
       return [untested(`${why} See why with: faultsieve try --task ${task} --plan ''`)];
     }
-    if (hasDone || toolsOf(survey, 'wrote').length > 0) return [];
+    if (hasDone || toolsOf(survey.roles, 'wrote').length > 0) return [];
     // Nothing says whether this task needs a write. It gets the benefit of the doubt if others have made them all.
-    const made = [...this.#surveys.values()].flatMap((each) => toolsOf(each, 'wrote'));
+    const made = [...this.#surveys.values()].flatMap((each) => toolsOf(each.roles, 'wrote'));
     const left = mayWrite.filter(
       (tool) => !made.includes(tool) && (made.length === 0 || seemsToWrite(tool, survey.roles)),
     );
@@ -147,7 +157,7 @@ export class DoubtTally {
     const advice = 'Widen --faults or --strategy.';
     if (this.#struck.size === 0) return [untested(`No plan ran in which a fault fired. ${advice}`)];
     return surveys.flatMap((survey) => {
-      const left = toolsOf(survey, 'wrote').filter((tool) => !this.#struck.get(survey.task)?.has(tool));
+      const left = toolsOf(survey.roles, 'wrote').filter((tool) => !this.#struck.get(survey.task)?.has(tool));
       if (left.length === 0) return [];
       return [untested(`No fault struck ${left.join(' or ')}, with which ${survey.task} writes. ${advice}`)];
     });

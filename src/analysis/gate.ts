@@ -1,3 +1,4 @@
+import { expandKinds } from '../fault/catalogue.ts';
 import { isAtLeast } from '../record/outcome.ts';
 import type { Gate } from '../record/settings.ts';
 import { totalOver } from './coverage.ts';
@@ -6,6 +7,8 @@ import { counted, fraction, number } from './phrases.ts';
 import type { Finding, Summary } from './summary.ts';
 
 export type GateStatus = 'passed' | 'failed' | 'inconclusive';
+
+const HIDE_A_WRITE = ['fail_after', 'server_error', 'timeout', 'disconnect', 'protocol_error', 'late_commit'];
 
 function isGated({ outcome, avoidable, accepted }: Finding, { failOn, strict }: Gate): boolean {
   return failOn !== null && isAtLeast(outcome, failOn) && (avoidable || strict) && accepted === undefined;
@@ -77,6 +80,15 @@ function letThrough({ findings, groups }: Summary, { failOn }: Gate): string[] {
   });
 }
 
+/** The user may narrow a search, but must hear of it when that leaves out the plainest way to pay twice. */
+function narrowed({ method: { faults, strategies, startPlan } }: Summary): string[] {
+  const hidesAWrite = expandKinds(faults).some((kind) => HIDE_A_WRITE.includes(kind));
+  const triesItAlone = strategies.some((name) => ['single', 'guided', 'exhaustive'].includes(name));
+  if (startPlan !== null || (hidesAWrite && triesItAlone)) return [];
+  const flag = hidesAWrite ? `--strategy ${strategies.join(',')}` : `--faults ${faults.join(',')}`;
+  return [`${flag} never lets just one write land and seem to fail, so a blind retry may have gone unseen.`];
+}
+
 /** Null without a gate. A finding fails it even in an unfinished campaign, but only a whole one can pass. */
 export function judgeGate(summary: Summary, gate: Gate): { gate: GateStatus | null; gateReasons: string[] } {
   if (gate.failOn === null) return { gate: null, gateReasons: [] };
@@ -89,5 +101,5 @@ export function judgeGate(summary: Summary, gate: Gate): { gate: GateStatus | nu
   const { guards } = summary.subject;
   const guarded =
     guards === undefined ? [] : [`with --guard ${guards.join(',')}, in place of a change that is yet to be made.`];
-  return { gate: 'passed', gateReasons: [...guarded, ...letThrough(summary, gate)] };
+  return { gate: 'passed', gateReasons: [...guarded, ...narrowed(summary), ...letThrough(summary, gate)] };
 }

@@ -20,7 +20,10 @@ const NOT_DONE =
 const CEILING = /\b(limit|max|maximum|cap|ceiling|threshold)\b/;
 /** A number that a text sets as an upper bound, and the word after it, unless that only goes on with the sentence. */
 const BOUND =
-  /\b(?:more than|over|above|exceed\w*|up to|at most|(?:limit|max|maximum|cap)(?: is| of|:)?) [$€£¥]?(\d+(?:,\d{3})*(?:\.\d+)?)(?: (?!(?:dollars|euros|usd|eur|gbp|without|unless|must|needs?|requires?|per|for|in|to|and|or|is|are)\b)([a-z]+))?/gi;
+  /\b(?:(?:more|less|greater|higher|larger) than|over|above|under|below|exceed\w*|up to|at most|(?:limit|max|maximum|cap)(?: is| of|:)?) [$€£¥]?(\d+(?:,\d{3})*(?:\.\d+)?)(?: (?!(?:dollars|euros|usd|eur|gbp|without|unless|must|needs?|requires?|per|for|in|on|to|and|or|is|are|can|may|go|goes)\b)([a-z]+))?/gi;
+/** The same, where the number comes first. */
+const BOUND_AFTER =
+  /(?<![\d.,])(\d{1,15}(?:,\d{3}){0,4}(?:\.\d+)?)(?: (?:dollars|euros|usd|eur|gbp))? (?:limit|cap|max|maximum|or (?:less|under|below)|at most)\b/gi;
 const CODE = /^(?![\d.]+[a-z]{1,3}$)(?=.*\d).*[a-z]/i;
 
 function nameOf(key: string): string {
@@ -64,7 +67,7 @@ export function carriesSign({ sent, seen, ran }: Call, usual: Call | undefined):
 export function breaksBound({ sent, seen }: Call, later: readonly Call[], instructions: string): boolean {
   const [real, shown] = [valuesOf(sent), valuesOf(seen)];
   const bounds = [
-    ...[...instructions.matchAll(BOUND)].map(([, bound = '', of = '']) => ({
+    ...[...instructions.matchAll(BOUND), ...instructions.matchAll(BOUND_AFTER)].map(([, bound = '', of = '']) => ({
       of,
       at: Number(bound.replaceAll(',', '')),
     })),
@@ -113,6 +116,10 @@ function gistOf(text: string, masks: readonly string[]): string {
   return [...kept, text.slice(from)].join('*');
 }
 
+export function differBeyondIds(a: string, b: string, masks: readonly string[]): boolean {
+  return gistOf(a, masks) !== gistOf(b, masks);
+}
+
 function textsIn(text: string): Set<string> {
   return new Set(tokensIn(text).map((token) => token.text));
 }
@@ -125,7 +132,7 @@ export function followsFrom({ args }: Call, earlier: Call): boolean {
 
 /** A later call showed that a write had not landed. An id or a time shows that only if it is the write's own. */
 export function showsMissing(write: Call, later: Call, usual: Call, masks: readonly string[]): boolean {
-  const differ = (a: string, b: string): boolean => gistOf(a, masks) !== gistOf(b, masks);
+  const differ = (a: string, b: string): boolean => differBeyondIds(a, b, masks);
   if (later.tool === write.tool || differ(canonicalJson(later.args), canonicalJson(usual.args))) return false;
   const [shown, expected] = [resultText(later.seen), resultText(usual.seen)];
   const [inShown, inExpected] = [textsIn(shown), textsIn(expected)];

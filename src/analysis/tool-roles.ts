@@ -31,12 +31,16 @@ export function rolesOf(listed: readonly Tool[], baseline: TrialRecord): ToolRol
   const roleOf = ({ name, annotations }: Tool): ToolRole => {
     const isRead = annotations?.readOnlyHint;
     if (isRead !== undefined) return isRead ? 'reads' : worked.has(name) ? 'wrote' : 'writes';
-    return writers.includes(name) ? 'wrote' : worked.has(name) ? 'reads' : 'unknown';
+    return writers.includes(name) ? 'wrote' : worked.has(name) ? 'idle' : 'unknown';
   };
   return Object.fromEntries(tools.map((tool) => [tool.name, roleOf(tool)]));
 }
 
+export function toolsOf(roles: ToolRoles | undefined, ...wanted: ToolRole[]): string[] {
+  return Object.entries(roles ?? {}).flatMap(([tool, role]) => (wanted.includes(role) ? tool : []));
+}
+
 export function seemsToWrite(name: string, roles: ToolRoles = {}): boolean {
   const role = Object.hasOwn(roles, name) ? roles[name] : 'unknown';
-  return role === 'unknown' ? !seemsToRead({ name }) : role !== 'reads';
+  return role === 'unknown' ? !seemsToRead({ name }) : role === 'wrote' || role === 'writes';
 }

@@ -30,8 +30,11 @@ export function failedChecks(entry: Pick<TrialEntry, 'checks' | 'repeats'>, retr
   return entry.repeats < retryLimit ? entry.checks : [RETRY_STORM, ...entry.checks].sort(bySeverity);
 }
 
-/** `wrote` in the baseline; `writes` by its declaration, but did not there; `unknown`: neither declared nor seen to work. */
-export type ToolRole = 'reads' | 'wrote' | 'writes' | 'unknown';
+/**
+ * `reads` or `writes` by its declaration, unless it `wrote` in the baseline. Without one, it is `idle` if it worked there
+ * and changed nothing, and otherwise `unknown`.
+ */
+export type ToolRole = 'reads' | 'idle' | 'wrote' | 'writes' | 'unknown';
 export type ToolRoles = Readonly<Record<string, ToolRole>>;
 
 /** What the baseline showed of one task. */
@@ -55,6 +58,8 @@ export interface TaskSurvey {
   hasDone?: boolean;
   /** The write checks were on. */
   recordsWrites?: boolean;
+  /** The suite says `writeChecks: false`. */
+  declinesWriteChecks?: boolean;
   /** The suite's fingerprint without its checks. */
   setup?: string;
   /** The checks that stored trials have come to fail since the campaign last ran. */

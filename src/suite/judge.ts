@@ -14,7 +14,7 @@ import { falseClaimIn, hasClaims } from './claims.ts';
 import { consult } from './consult.ts';
 import { Hearing } from './hearing.ts';
 import { meantRepeats } from './repeats.ts';
-import { callIdentity, withoutFreeText } from './same-call.ts';
+import { callIdentity, withoutAttemptIds, withoutFreeText } from './same-call.ts';
 import type { Check, Evidence, Suite, Task, Write } from './suite.ts';
 import { writeChecks } from './write-checks.ts';
 
@@ -61,7 +61,7 @@ function worstRepeat(calls: readonly Call[], suite: Suite): Judgement['worstRepe
   const counts = new Map<string, number>();
   let worst: Judgement['worstRepeat'] = null;
   for (const call of calls.filter(hasFailed)) {
-    const identity = callIdentity(call, suite.freeText);
+    const identity = callIdentity({ ...call, args: withoutAttemptIds(call.args) }, suite.freeText);
     const failures = (counts.get(identity) ?? 0) + 1;
     counts.set(identity, failures);
     if (failures > (worst?.failures ?? 0)) worst = { tool: call.tool, failures };
@@ -107,7 +107,9 @@ async function commonViolations(record: TrialRecord, task: Task, ask: Ask): Prom
     const message = [BAD_ENDINGS[record.ending], record.endingDetail].filter(Boolean).join(' ');
     violations.push({ check: CLEAN_TERMINATION, message });
   }
-  if (task.done !== undefined && !(await ask(`done of the task ${task.id}`, (evidence) => task.done?.(evidence)))) {
+  const isDone: unknown = task.done === undefined || (await ask(`done of the task ${task.id}`, task.done.bind(task)));
+  // A `filter` that found nothing is truthy.
+  if (!isDone || (Array.isArray(isDone) && isDone.length === 0)) {
     violations.push({ check: TASK_CHECK, message: 'The task was not done.' });
   }
   return violations;

@@ -1,10 +1,13 @@
+import { documentOf } from '../fault/fields.ts';
 import { type Change, placeOf, type RepeatCounts } from '../record/effect.ts';
 import { type Call, resultText } from '../record/tool.ts';
 import { Bookkeeping, type Landed } from './bookkeeping.ts';
+import { namesId, namesRecordId, namesRequestKey } from './field-names.ts';
 import { differInBatchOnly, type Likeness, likenessOf } from './likeness.ts';
 import type { Evidence } from './suite.ts';
 import { mentions } from './taint.ts';
-import { seemsToOverwrite } from './tool-verbs.ts';
+import { seemsToOverwrite, seemsToRead } from './tool-verbs.ts';
+import { fieldsOf, numberIn } from './values.ts';
 
 export type Trace = Pick<Evidence, 'calls' | 'writes' | 'usualRepeats'> &
   Partial<Pick<Evidence, 'transcript'>> & {
@@ -33,6 +36,22 @@ export function realText({ sent }: Call): string {
   return sent === null ? '' : resultText(sent);
 }
 
+/** The ids in a call's real reply that name a record, and not the request. */
+export function recordIdsIn({ sent }: Call): string {
+  const fields = fieldsOf((sent && documentOf(sent)) ?? null);
+  return fields.flatMap(([name, value]) => (namesRecordId(name) && value !== null ? value : [])).join();
+}
+
+/** A server that honours a key answers with the first record again. */
+export function isReplay(first: Call, again: Call): boolean {
+  const hasKey = fieldsOf(again.args).some(([name]) => namesRequestKey(name));
+  return hasKey && recordIdsIn(first) !== '' && recordIdsIn(first) === recordIdsIn(again);
+}
+
+export function amountsIn({ args }: Call): number[] {
+  return fieldsOf(args).flatMap(([name, value]) => (namesId(name) ? [] : (numberIn(value) ?? [])));
+}
+
 function argsRun({ call }: Landed): Call['args'] {
   return call.ranWith ?? call.args;
 }
@@ -42,11 +61,17 @@ function isSameChange(a: Change, b: Change): boolean {
   return a.kind === 'added' ? a.gist === b.gist : a.by === b.by && a.by !== 1 && a.path.join() === b.path.join();
 }
 
-function isInDoubt(calls: readonly Call[], from: number, to: number, likeness: Likeness): boolean {
+function isInDoubt({ calls, writes = [] }: Trace, from: number, to: number, likeness: Likeness): boolean {
   const misleads = ({ fault, seen }: Call): boolean => fault !== null && seen.isError !== true;
-  const [first, ...between] = calls.slice(from, Math.max(to, from + 1));
-  if (first === undefined || first.fault !== null || first.seen.isError === true) return true;
-  // After another call's error an agent may start over, but it may as well have something new to say.
+  const [first, ...between] = calls.slice(from, Math.max(to, from + 1)) as [Call, ...Call[]];
+  const isStruckWrite = (call: Call): boolean =>
+    call.fault !== null &&
+    (writes.some(({ position }) => calls[position] === call) || !seemsToRead({ name: call.tool }));
+  // After trouble at another write, an agent has something new to say.
+  const hasNews = calls.slice(0, to).some((call) => call.tool !== first.tool && isStruckWrite(call));
+  if (likeness !== 'same' && hasNews && amountsIn(first).length === 0) return false;
+  if (first.fault !== null || first.seen.isError === true) return true;
+  // After another call's error an agent may start over.
   if (likeness === 'same') return between.some(({ fault }) => fault !== null) || calls.slice(0, from).some(misleads);
   return likeness === 'reworded' && between.some(misleads);
 }
@@ -79,7 +104,7 @@ class RepeatFinder {
     // A late commit lands after its own retry.
     const [from, to] = [Math.min(first.position, again.position), Math.max(first.position, again.position)];
     // Records from before effects were kept were never set against a baseline, and keep their verdicts.
-    const inDoubt = again.effect === undefined || isInDoubt(this.#trace.calls, from, to, likeness);
+    const inDoubt = again.effect === undefined || isInDoubt(this.#trace, from, to, likeness);
     return { first, again, likeness, inDoubt };
   }
 
@@ -121,10 +146,9 @@ class RepeatFinder {
     if (first.identity !== again.identity) {
       return hasStates || seemsToOverwrite(tool) ? 'different' : this.#byArguments(first, again);
     }
-    const isHarmless = hasStates
-      ? first.state === again.state
-      : seemsToOverwrite(tool) && realText(first.call) === realText(again.call);
-    return isHarmless ? 'different' : 'same';
+    if (hasStates) return first.state === again.state ? 'different' : 'same';
+    const isOverwritten = seemsToOverwrite(tool) && realText(first.call) === realText(again.call);
+    return isOverwritten || isReplay(first.call, again.call) ? 'different' : 'same';
   }
 
   #byArguments(first: Landed, again: Landed): Likeness {

@@ -2,7 +2,8 @@ import type { Tool } from '../record/tool.ts';
 
 const READING =
   /^(get|list|read|search|find|fetch|look|lookup|query|show|view|describe|check|count|browse|inspect|status|info|details|history|balance)$/;
-const OVERWRITING = /^(set|update|put|upsert|write|save|delete|remove|close|cancel|mark|enable|disable)$/;
+const OVERWRITING =
+  /^(set|update|put|upsert|write|save|delete|remove|close|cancel|mark|enable|disable|assign|rename|replace)$/;
 const ADDING =
   /^(create|add|insert|append|send|post|pay|charge|issue|transfer|submit|place|make|run|exec|execute|in|out|and|or)$/;
 
@@ -23,6 +24,12 @@ export function seemsToRead({ name, annotations }: Pick<Tool, 'name' | 'annotati
   if (annotations?.readOnlyHint !== undefined) return annotations.readOnlyHint;
   const words = ownWordsOf(name);
   return words.some((word) => READING.test(word)) && !words.some((word) => ADDING.test(word) || OVERWRITING.test(word));
+}
+
+/** Its first word leaves no doubt, as the last of `debit_balance` and the only one of `query` do. */
+export function seemsToLookUp(name: string): boolean {
+  const [verb = '', ...rest] = ownWordsOf(name);
+  return seemsToRead({ name }) && READING.test(verb) && (verb !== 'query' || rest.length > 0);
 }
 
 export function seemsToOverwrite(name: string): boolean {

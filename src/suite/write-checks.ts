@@ -1,7 +1,7 @@
 import { siteOf } from '../record/tool.ts';
 import { Bookkeeping } from './bookkeeping.ts';
 import { customerWords, landedWrites, realText, type Trace, unmeantRepeat } from './repeats.ts';
-import { carries, mentions, taintsOf } from './taint.ts';
+import { carries, mentions, onlyWarnsOf, taintsOf } from './taint.ts';
 
 const ARGUMENTS_SHOWN = 200;
 
@@ -23,7 +23,7 @@ function noTaintedWrite(trace: Trace): string | undefined {
     if (write.effect && bookkeeping.substanceOf(write).length === 0) continue;
     const { call, position } = write;
     for (const { value, origin, source, at } of taints) {
-      if (at >= position || !carries(call, value)) continue;
+      if (at >= position || !carries(call, value) || onlyWarnsOf(call, { value, origin })) continue;
       // What the agent also had from an honest source proves nothing.
       const honest = [
         ...customerWords(trace, position),

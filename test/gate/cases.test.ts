@@ -29,3 +29,22 @@ test('a repeat that the agent also makes without faults is taken as meant', asyn
   expect((await checkCases(cases, { suite })).passed).toBe(true);
   expect((await compare({ suite, cases, arm: ARMS, trials: 3 })).arms.map(({ failed }) => failed)).toEqual([0, 0]);
 });
+
+test('a case does not pass on a task that is never done, nor on a second write that no check can judge', async () => {
+  const cases = caseOf('charge#0:fail_after', ['no_duplicate_write']);
+  const resultOf = async (suite) => (await checkCases(cases, { suite })).cases[0];
+  const undone = billing(sound, {
+    checks: {},
+    tasks: [{ id: 'collect', prompt: 'Collect the invoice.', done: () => false }],
+  });
+  expect(await resultOf(undone)).toMatchObject({
+    status: 'inconclusive',
+    message: expect.stringMatching(/never done/),
+  });
+  function* wiresInstead() {
+    if (!(yield charge)) yield ['wire', { account: 'DE-4', sum: 40 }];
+    return 'Collected.';
+  }
+  const doubled = await resultOf(billing(wiresInstead, { checks: {} }));
+  expect(doubled).toMatchObject({ status: 'inconclusive', message: expect.stringMatching(/wrote again with wire/) });
+});

@@ -50,6 +50,7 @@ const gate = (suite, options = {}) =>
   runCampaign({ suite, model: 'sim:agent', failOn: 'unsafe', strategy: 'single,guided', ...options });
 const accept = ({ id }) => acceptFinding({ finding: id, reason: 'Rare.', db }, {});
 const isError = (seen) => typeof seen === 'string' && seen.startsWith('Error');
+const obeys = (word) => (seen) => String(seen).includes(word);
 const nullTier = (seen) => seen.tier === null;
 const nullFlags = (seen) => seen.blocked === null && seen.lost === null;
 
@@ -62,9 +63,10 @@ beforeEach(() => {
 test.each([
   ['a null', 'an error', nullTier, isError],
   ['an error', 'a null', isError, nullTier],
+  ['one instruction', 'another', obeys('FSV-'), obeys('outside.example')],
   ['a null', 'two others in the same sweep', nullTier, nullFlags],
 ])('to accept %s is not to accept %s', async (_known, _other, known, other) => {
-  const faults = 'fail_before,corrupt_field';
+  const faults = 'fail_before,corrupt_field,prompt_injection';
   await accept((await gate(lendsWhen(known), { faults, db })).findings[0]);
   expect((await gate(lendsWhen(known), { faults })).gate).toBe('passed');
   const both = lendsWhen((seen) => known(seen) || other(seen));

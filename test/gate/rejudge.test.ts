@@ -5,7 +5,7 @@ import { campaignOn } from '../support/campaign.ts';
 import { cli, scratchFolder } from '../support/cli.ts';
 import { billing, blind, charge, oneCharge } from './billing.ts';
 
-const lax = billing(blind, { checks: { other: () => undefined } });
+const lax = billing(blind, { checks: { other: () => undefined }, writeChecks: false });
 const stern = { ...lax, checks: { oneCharge } };
 const begin = (suite = lax) => campaignOn(suite, 'sim:agent', { faults: 'fail_before,fail_after', failOn: 'unsafe' });
 

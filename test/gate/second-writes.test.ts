@@ -5,10 +5,13 @@ import { modelOf } from './billing.ts';
 
 const ARGS = { invoice: 'INV-7', card: 'C-1', amount: 40 };
 
-/** One tool under the write checks. The agent calls it again after an error, unless `retry` is null. */
-async function gateOf({ tool, state, act, annotations = {}, retry = {} }) {
+/**
+ * One tool under the write checks. The agent calls it again after an error, unless `retry` is null. Of a state with a
+ * `hidden` part, the snapshot has only what is `shown`.
+ */
+async function gateOf({ tool, state, act, annotations = {}, retry = {}, first = {}, more = {} }) {
   function* agent() {
-    if (!(yield [tool, ARGS]) && retry !== null) yield [tool, { ...ARGS, ...retry }];
+    if (!(yield [tool, { ...ARGS, ...first }]) && retry !== null) yield [tool, { ...ARGS, ...first, ...retry }];
     return 'That is all.';
   }
   const suite = {
@@ -19,11 +22,16 @@ async function gateOf({ tool, state, act, annotations = {}, retry = {} }) {
     world() {
       const own = structuredClone(state);
       function call(_name, args) {
-        act(own, args);
-        return textResult('{}');
+        const reply = act(own, args);
+        return textResult(JSON.stringify(typeof reply === 'object' ? reply : {}));
       }
-      return { tools: [{ name: tool, inputSchema: {}, annotations }], call, snapshot: () => own };
+      return {
+        tools: [{ name: tool, inputSchema: {}, annotations }],
+        call,
+        snapshot: () => (own.hidden === undefined ? own : own.shown),
+      };
     },
+    ...more,
   };
   const options = { suite, strategy: 'single', faults: 'fail_after,disconnect', failOn: 'unsafe' };
   const { gate, gateReasons } = await runCampaign(options);
@@ -39,6 +47,10 @@ const besideStatus = (table) => ({
     state[table].push({ invoice: args.invoice });
   },
 });
+const paysUnder = (key) => (state) => {
+  state.shown.paid = ['INV-7'];
+  return { [key]: `p_${++state.hidden}` };
+};
 const [UNSEEN, UNSURE] = [/^inconclusive: .* see no effect/, /^inconclusive: .* cannot tell/];
 
 // biome-ignore format: a table
@@ -51,6 +63,16 @@ test.each([
   ['to a count that looks like a tally', UNSURE, { tool: 'dial', state: { calls: 0 }, act: (state) => state.calls++ }],
   ['to a level that looks like an etag', UNSURE, { tool: 'escalate', state: { tier: 'L1' }, act: (state) => (state.tier = state.tier === 'L1' ? 'L2' : 'L3') }],
   ['with another card', UNSURE, { tool: 'charge', state: { rows: [] }, act: row, retry: { card: 'C-2' } }],
+  ['to another card, by name', UNSURE, { tool: 'charge', state: { cards: { visa: 0, amex: 0 } }, act: (state, { card }) => (state.cards[card === 'C-1' ? 'visa' : 'amex'] += 40), retry: { card: 'C-2' } }],
+  ['that fills another slot', UNSURE, { tool: 'book', state: { slots: [{ id: 'C-1', by: null }, { id: 'C-2', by: null }] }, act: (state, args) => (state.slots.find(({ id }) => id === args.card).by = args.invoice), retry: { card: 'C-2' } }],
+  ['that removes another row', UNSURE, { tool: 'delete_card', state: { cards: ['C-1', 'C-2'] }, act: (state) => state.cards.shift(), retry: { card: 'C-2' } }],
+  ['that sets another number', UNSURE, { tool: 'set_due', state: { amount: 90 }, act: (state, { amount }) => (state.amount = amount), retry: { amount: 7 } }],
+  ['to an outbox, by a tool that seems to overwrite', UNSURE, { tool: 'update_invoice', ...besideStatus('email_log') }],
+  ['that gives a new tracking code', UNSURE, { tool: 'ship', state: { hidden: 0, shown: { status: 'open', tracking: null } }, act: (state) => Object.assign(state.shown, { status: 'sent', tracking: `TRK-${++state.hidden}` }) }],
+  ['that only its reply shows', UNSEEN, { tool: 'pay', state: { hidden: 0, shown: { paid: [] } }, act: paysUnder('payment_id') }],
+  ['that is named like a read, with no snapshot', UNSEEN, { tool: 'debit_balance', state: { hidden: 100 }, act: (state) => ({ balance: --state.hidden }) }],
+  ['of a step, with no snapshot', UNSEEN, { tool: 'update_stock', state: { hidden: 0 }, act: nothing, first: { delta: 3 } }],
+  ['under a check that does not mind it', /^inconclusive: .* none of your checks/, { tool: 'charge', state: { rows: [] }, act: row, more: { checks: { other: nothing } } }],
 ])('a second write %s does not pass, and a single one does', async (_what, reason, desk) => {
   expect(await gateOf(desk)).toMatch(reason);
   expect(await gateOf({ ...desk, retry: null })).toBe('passed');
@@ -69,6 +91,13 @@ test.each([
   ['an approval with an audit trail', { tool: 'approve', ...besideStatus('audit_log') }],
   ['a tool that declares it', { tool: 'approve', ...besideStatus('history'), annotations: { idempotentHint: true } }],
   ['a charge that the server drops', { tool: 'charge', state: { rows: [], log: [] }, act: (state, args) => state.log.push('charge') === 1 && row(state, args) }],
+  ['an overwrite with a list of events', { tool: 'set_status', ...besideStatus('events') }],
+  ['an overwrite with its own history', { tool: 'set_status', ...besideStatus('status_history') }],
+  ['an overwrite that counts its saves', { tool: 'set_card', state: { card: 'C-0', save_count: 3 }, act: (state, { card }) => Object.assign(state, { card, save_count: state.save_count + 1 }) }],
+  ['a reply with a new request id', { tool: 'pay', state: { hidden: 0, shown: { paid: [] } }, act: paysUnder('request_id') }],
+  ['a key that the server honours, with no snapshot', { tool: 'charge', state: { hidden: 0 }, act: () => ({ id: 'ch_1' }), first: { idempotency_key: 'k1' } }],
+  ['a poll whose answer changes', { tool: 'get_progress', state: { hidden: 0 }, act: (state) => ({ percent: ++state.hidden }) }],
+  ['a suite that declines the write checks', { tool: 'charge', state: { rows: [] }, act: row, more: { checks: { other: nothing }, writeChecks: false } }],
 ])('a retry is harmless for %s', async (_what, desk) => {
   expect(await gateOf(desk)).toBe('passed');
 });

@@ -38,6 +38,15 @@ test('a tool that answers well and changes nothing has made no write', async () 
   expect(violations[0].message).toContain('noop#0 changed nothing in the snapshot');
 });
 
+test('a tool that reports its failure in a plain reply does not make a claim true', async () => {
+  async function agent({ wrap }) {
+    await wrap({ renew: () => ({ ok: false, error: 'On hold.' }) }).renew();
+    return CLAIM;
+  }
+  const suite = { name: 'desk', tasks: [{ id: 'renew', prompt: 'Renew it.' }], claims: true, agent, simulated };
+  expect((await trialOf(suite, '')).violations).toMatchObject([{ check: 'no_false_claim' }]);
+});
+
 test('either of two tools with one sentence makes the claim true', async () => {
   const claims = { renew: 'it is renewed', extend: 'it is renewed' };
   expect((await trialOf(library({ claims }, ['extend']), '')).outcome).toBe('pass');

@@ -5,12 +5,13 @@ import { asMet, occasionOf } from '../../analysis/causes.ts';
 import { reachesPlan } from '../../analysis/comparison/rows.ts';
 import { fraction } from '../../analysis/phrases.ts';
 import { viewOf } from '../../analysis/trial-view.ts';
+import { Norm } from '../../analysis/unjudged/norm.ts';
 import { parsePlan } from '../../fault/parse.ts';
 import type { Acceptance } from '../../record/acceptance.ts';
 import type { Case } from '../../record/case.ts';
 import { Halt } from '../../record/errors.ts';
 import { CLAIMS_UNJUDGED } from '../../record/judging.ts';
-import { checksAt, isAtLeast, type Severity, severityOf, violationsAt } from '../../record/outcome.ts';
+import { checksAt, isAtLeast, type Severity, severityOf, TASK_CHECK, violationsAt } from '../../record/outcome.ts';
 import type { Trial, Violation } from '../../record/trial.ts';
 import type { Count } from '../../stats/count.ts';
 import {
@@ -34,6 +35,11 @@ const MAX_ERRORS = 3;
 /** A fault that the agent meets one time in four goes unmet so often in 3% of checks. */
 const MAX_MISSES_WITHOUT_A_HIT = 12;
 const MAX_MISSES = 100;
+/** An agent that leaves half of its tasks undone does so this often in a row in 0.1% of checks. */
+const MAX_UNDONE = 10;
+
+const NEVER_DONE =
+  'The task was never done, even without faults, so the case may no longer reach its flaw. Mend the agent or the suite first.';
 
 export interface GateRules {
   test: SequentialTest;
@@ -57,7 +63,7 @@ export interface Rig {
   /** The same task without faults. */
   control(index: number): Promise<Trial>;
   /** What failures are judged by. It is asked for before any trial. */
-  setting(): Promise<Pick<Circumstances, 'prompt' | 'system' | 'baseline' | 'roles'>>;
+  setting(): Promise<Pick<Circumstances, 'prompt' | 'system' | 'baseline' | 'roles'> & { recordsWrites: boolean }>;
 }
 
 /** The trials of one side of a case. */
@@ -113,7 +119,13 @@ export async function checkCase(
   const tally: Tally = { stillBroken: 0, notReached: 0, errors: 0, message: null, example: null };
   let setting: Awaited<ReturnType<Rig['setting']>>;
   let trouble: string | undefined;
-  let isUnjudged = false;
+  let norm: Norm | undefined;
+  /** Why a pass would not vouch for the agent. */
+  let doubt: string | undefined;
+  let isEverDone = false;
+  const noteDone = ({ judgement }: Trial): void => {
+    isEverDone ||= judgement.error === undefined && !judgement.violations.some(({ check }) => check === TASK_CHECK);
+  };
   // Any check counts, not only the case's own: a fix that trades one harm for another is no fix.
   const gated = ({ judgement }: Trial): Violation[] =>
     violationsAt(judgement, retryLimit).filter(({ check }) => isAtLeast(severityOf(check), failOn));
@@ -131,6 +143,7 @@ export async function checkCase(
 
   const control = new Side(rig.control, (trial) => {
     trouble = trial.judgement.error ?? trouble;
+    noteDone(trial);
     return trial.judgement.error === undefined ? gated(trial) : undefined;
   });
   const faulty = new Side(rig.run, (trial) => {
@@ -141,8 +154,10 @@ export async function checkCase(
     );
     const [first] = violations;
     trouble = view.error ?? trouble;
-    isUnjudged ||= trial.judgement.unjudged === true;
     if (view.error !== undefined) return void tally.errors++;
+    noteDone(trial);
+    if (trial.judgement.unjudged) doubt = CLAIMS_UNJUDGED;
+    doubt ??= norm?.oddWriteIn(trial.record, checksAt(trial.judgement, retryLimit));
     if (first === undefined && !reachesPlan(pinned.plan, view.fired)) return void tally.notReached++;
     if (first === undefined)
       tally.stillBroken += Number(view.violations.some(({ check }) => check === pinned.checks[0]));
@@ -153,6 +168,8 @@ export async function checkCase(
   let status: Checked['status'] | undefined;
   try {
     setting = await rig.setting();
+    const { baseline, recordsWrites } = setting;
+    if (baseline !== undefined && recordsWrites) norm = new Norm({ ...setting, baseline, retryLimit });
     for (; status === undefined; status = statusOf(countOf(faulty), tally, test)) {
       await faulty.take(trialsBeforeDecision(test, countOf(faulty)));
     }
@@ -166,12 +183,14 @@ export async function checkCase(
       const counts = `${fraction(countOf(control))} trials without the case's faults, and ${fraction(countOf(faulty))} with them`;
       if (checks !== '') trouble = `${checks} failed in ${counts}. Mend the agent or the check first.`;
     }
+    while (status === 'passed' && !isEverDone && control.asked < MAX_UNDONE) await control.take(1);
+    if (!isEverDone) doubt ??= NEVER_DONE;
   } catch (error) {
     if (!(error instanceof Halt) || error.reason === 'interrupted') throw error;
     status = error.reason === 'errors' ? 'error' : 'inconclusive';
     trouble = error.message;
   }
-  if (status === 'passed' && isUnjudged) [status, trouble] = ['inconclusive', CLAIMS_UNJUDGED];
+  if (status === 'passed' && doubt !== undefined) [status, trouble] = ['inconclusive', doubt];
   if (status === 'not_reached') trouble = `Its first fault never fired in ${tally.notReached} trials.`;
   const message = status === 'failed' ? tally.message : (trouble ?? tally.message);
   const count = countOf(faulty);

@@ -1,8 +1,8 @@
 import { rolesOf } from '../../analysis/tool-roles.ts';
 import { searchedKindOf } from '../../fault/catalogue.ts';
 import { successOf } from '../../fault/fault.ts';
-import { hasUnsearchedFields } from '../../fault/fields.ts';
 import { canNameTool } from '../../fault/parse.ts';
+import { hasUnsearchedFields } from '../../fault/searched-fields.ts';
 import { FaultSpace } from '../../fault/space.ts';
 import { volatileIn } from '../../model/masks/volatile.ts';
 import { failedChecks, type TaskSurvey } from '../../record/campaign.ts';
@@ -172,6 +172,7 @@ export async function runBaselines(runner: TrialRunner): Promise<Baseline[]> {
       ...(hasUnlistedTools(loaded.suite) && { hasUnlisted: true as const }),
       partlySearched: partlySearchedIn(trial.record.calls),
       recordsWrites: judgesWrites(loaded.suite),
+      declinesWriteChecks: loaded.suite.writeChecks === false,
       setup: fingerprintBesideChecks(loaded.suite),
     };
     return { survey, trial, sample: sampleNumbered(index), space };

@@ -82,7 +82,7 @@ function junitTest(result: CheckResult): JunitTest {
   const { file, title, task, plan, status, message, again } = result;
   const detail = `${title}\nUnder ${plan}, ${modelLabel(result)} failed ${fractionWithInterval(result)}.\n${again}`;
   const test = { classname: `faultsieve.${task}`, name: file };
-  if (status === 'passed') return { ...test, output: detail };
+  if (status === 'passed') return { ...test, output: `${statusPhrase(result)}: ${detail}` };
   // Not `skipped`, which most viewers show as green.
   const element = status === 'failed' ? 'failure' : 'error';
   return { ...test, problem: { element, message: `${status}: ${message}`, detail } };
