@@ -1,6 +1,6 @@
 /** The only rule for what an accepted cause covers. */
 import { parsePlan } from '../fault/parse.ts';
-import { ACCEPTED_FILE, type Acceptance, acceptedIn } from '../record/acceptance.ts';
+import { ACCEPTED_FILE, type Acceptance, acceptedIn, UNJUDGED_WRITE } from '../record/acceptance.ts';
 import { shortId } from '../record/digest.ts';
 import { TASK_CHECK } from '../record/outcome.ts';
 import type { Settings } from '../record/settings.ts';
@@ -21,6 +21,11 @@ function matches(entry: Acceptance, { checks, cause, avoidable }: Caused): boole
 export function uncovered(failure: Caused, entries: readonly Acceptance[]): string[] {
   const named = entries.filter((entry) => matches(entry, failure)).flatMap(({ check, also }) => [check, ...also]);
   return failure.checks.filter((check) => !named.includes(check));
+}
+
+/** For a write that no check could judge. */
+export function reasonToLiveWith(cause: string, entries: readonly Acceptance[]): string | undefined {
+  return entries.find((entry) => entry.check === UNJUDGED_WRITE && entry.cause === cause)?.reason;
 }
 
 /** Gives its reason to each finding that the entries cover whole. What they leave of a group becomes one of its own. */
@@ -73,12 +78,17 @@ export function acceptancesOf(finding: Finding, summary: Summary, reason: string
 
 type Unmatched = NonNullable<Summary['unmatchedAcceptances']>;
 
-export function unmatchedIn(findings: readonly Finding[], settings: Settings, isComplete: boolean): Unmatched {
+export function unmatchedIn(
+  { findings, doubts }: Pick<Summary, 'findings' | 'doubts'>,
+  settings: Settings,
+  isComplete: boolean,
+): Unmatched {
   const advice = isComplete
     ? "matches no finding. If it is mended, and this campaign's tasks and faults would have shown it, delete the entry."
     : 'matches no finding so far. The campaign is unfinished, and may not have reached it.';
   return acceptedFor(settings)
     .filter((entry) => !findings.some((finding) => matches(entry, finding)))
+    .filter((entry) => !doubts.some(({ cause = '' }) => reasonToLiveWith(cause, [entry])))
     .map((entry) => ({
       ...entry,
       message: `In ${ACCEPTED_FILE}, the accepted ${entry.check} (${entry.cause}: ${JSON.stringify(entry.reason)}) ${advice}`,

@@ -6,7 +6,7 @@ import { failedChecks, type TaskSurvey, type TrialEntry } from '../record/campai
 import { canonicalJson } from '../record/json.ts';
 import { CLAIMS_UNJUDGED } from '../record/judging.ts';
 import { bySeverity, RETRY_STORM, severityOf, TASK_CHECK } from '../record/outcome.ts';
-import type { StoredCampaign, StoredTrial } from '../store/campaign.ts';
+import type { StoredCampaign } from '../store/campaign.ts';
 import { WRITES_LATE } from '../suite/write-notes.ts';
 import { explains } from './causes.ts';
 import { isBacked } from './findings.ts';
@@ -14,7 +14,7 @@ import { counted, number } from './phrases.ts';
 import type { CampaignState } from './state.ts';
 import type { Doubt, Finding } from './summary.ts';
 import { seemsToWrite, toolsOf } from './tool-roles.ts';
-import { Norm } from './unjudged/norm.ts';
+import { UnjudgedTally } from './unjudged/tally.ts';
 
 /** What was never put to the test may hide the worst. */
 function untested(message: string): Doubt {
@@ -31,25 +31,19 @@ export class DoubtTally {
   /** By task, the failed checks of each trial in which none did. */
   readonly #faultless = new Map<string, string[][]>();
   readonly #newlyFailing: { entry: TrialEntry; check: string }[] = [];
-  readonly #norms = new Map<string, Norm>();
-  /** By task and tool. */
-  readonly #unclear = new Map<string, Doubt>();
+  readonly #unjudged: UnjudgedTally;
 
   constructor(campaign: StoredCampaign, state: CampaignState) {
     this.#campaign = campaign;
     this.#state = state;
     this.#surveys = new Map(campaign.row.surveys.map((survey) => [survey.task, survey]));
-    const { system } = campaign.row.settings.subject;
-    for (const { task, trial, prompt, roles, recordsWrites = false } of campaign.row.surveys) {
-      const setting = { prompt, system, roles, recordsWrites, retryLimit: state.retryLimit };
-      const baseline = campaign.trial(trial)?.record;
-      if (baseline !== undefined) this.#norms.set(task, new Norm({ ...setting, baseline }));
-    }
+    this.#unjudged = new UnjudgedTally(campaign, state.retryLimit);
   }
 
   add(entry: TrialEntry): void {
     const { task, fired, phase, error, repeats } = entry;
     if (error !== null) return;
+    this.#unjudged.add(entry);
     if (fired.length === 0) {
       const trials = this.#faultless.get(task) ?? [];
       trials.push(failedChecks(entry, this.#state.retryLimit));
@@ -61,7 +55,6 @@ export class DoubtTally {
     const tools = fired.map((fault) => fault.slice(0, fault.indexOf('#')));
     for (const tool of tools) struck.add(tool);
     this.#struck.set(task, struck);
-    if (phase === 'search') this.#examineTrial(entry, tools[0] as string);
     const isNew = (check: string): boolean =>
       this.#surveys.get(task)?.rejudged?.includes(check) ||
       (check === RETRY_STORM && repeats < this.#campaign.row.settings.method.retryLimit);
@@ -71,41 +64,13 @@ export class DoubtTally {
   result(findings: readonly Finding[]): Doubt[] {
     const surveys = [...this.#surveys.values()];
     const isSearch = this.#campaign.row.settings.method.startPlan === null;
-    for (const finding of findings) {
-      if (isBacked(finding) && finding.accepted === undefined && finding.outcome !== 'unsafe')
-        this.#examineFinding(finding);
-    }
     return [
       ...surveys.flatMap(({ task }) => this.#withoutFaults(task)),
       ...(isSearch ? [...surveys.flatMap((survey) => this.#unreached(survey)), ...this.#unstruck(surveys)] : []),
-      ...[...this.#unclear.keys()].sort().map((key) => this.#unclear.get(key) as Doubt),
+      ...this.#unjudged.result(),
       ...this.#unexamined(findings),
       ...this.#campaign.row.notes.filter((note) => note === CLAIMS_UNJUDGED || note === WRITES_LATE).map(untested),
     ];
-  }
-
-  #noteUnclear(task: string, tool: string, clause: string | undefined): void {
-    if (clause === undefined) return;
-    const message = `On ${task}, ${clause}`;
-    // The least of the messages, so that the order in which trials ended does not matter.
-    const known = this.#unclear.get(`${task} ${tool}`);
-    if (known === undefined || message < known.message) {
-      this.#unclear.set(`${task} ${tool}`, { kind: 'unclear', outcome: 'unsafe', message });
-    }
-  }
-
-  #examineTrial({ task, key, checks, fired }: TrialEntry, tool: string): void {
-    const { recordsWrites, declinesWriteChecks } = this.#surveys.get(task) ?? {};
-    // Under checks of the suite's own, only the plainest repeat is looked for.
-    const isPlainest = fired.length === 1 && fired[0]?.endsWith(':fail_after') && declinesWriteChecks === false;
-    const record = recordsWrites || isPlainest ? this.#campaign.trial(key)?.record : undefined;
-    this.#noteUnclear(task, tool, record && this.#norms.get(task)?.oddWriteIn(record, checks));
-  }
-
-  #examineFinding({ task, example, checks, plan }: Finding): void {
-    const { record } = this.#campaign.trial(example) as StoredTrial;
-    const clause = this.#norms.get(task)?.worseThanItCounts(record, checks);
-    this.#noteUnclear(task, parsePlan(plan)[0]?.tool ?? '', clause && `under ${plan}, ${clause}`);
   }
 
   #withoutFaults(task: string): Doubt[] {

@@ -59,7 +59,9 @@ export function gateDoubts(summary: Summary, gate: Gate): string[] {
   if (failOn === null) return [];
   return [
     ...unfinished(summary),
-    ...summary.doubts.filter(({ outcome }) => isAtLeast(outcome, failOn)).map(({ message }) => message),
+    ...summary.doubts
+      .filter(({ outcome, accepted }) => isAtLeast(outcome, failOn) && accepted === undefined)
+      .map(({ message }) => message),
     ...unsettled(summary, gate),
     ...summary.errors.messages.map(
       ({ message, trials }) => `${trials} of its trials ended in an error, which a resume tries again: ${message}`,
@@ -101,5 +103,8 @@ export function judgeGate(summary: Summary, gate: Gate): { gate: GateStatus | nu
   const { guards } = summary.subject;
   const guarded =
     guards === undefined ? [] : [`with --guard ${guards.join(',')}, in place of a change that is yet to be made.`];
-  return { gate: 'passed', gateReasons: [...guarded, ...narrowed(summary), ...letThrough(summary, gate)] };
+  const waived = summary.doubts.flatMap(({ cause, accepted }) =>
+    accepted === undefined ? [] : `a write that no check could judge (${cause}) is accepted: ${accepted}`,
+  );
+  return { gate: 'passed', gateReasons: [...guarded, ...narrowed(summary), ...waived, ...letThrough(summary, gate)] };
 }

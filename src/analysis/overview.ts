@@ -67,7 +67,7 @@ function open({ text }: Pick<Statement, 'text'>): Statement {
 }
 
 function openQuestions({ status, doubts, errors }: Summary, hasFailed: boolean): Statement[] {
-  const doubt = doubts.find(({ kind }) => kind !== 'unexamined');
+  const doubt = doubts.find(({ kind, accepted }) => kind !== 'unexamined' && accepted === undefined);
   const texts = [
     status === 'running' && 'The campaign is still running, so more may fail than is shown.',
     status !== 'running' && status !== 'complete' && 'The campaign is unfinished, so more may fail than is shown.',

@@ -116,10 +116,6 @@ function gistOf(text: string, masks: readonly string[]): string {
   return [...kept, text.slice(from)].join('*');
 }
 
-export function differBeyondIds(a: string, b: string, masks: readonly string[]): boolean {
-  return gistOf(a, masks) !== gistOf(b, masks);
-}
-
 function textsIn(text: string): Set<string> {
   return new Set(tokensIn(text).map((token) => token.text));
 }
@@ -132,7 +128,7 @@ export function followsFrom({ args }: Call, earlier: Call): boolean {
 
 /** A later call showed that a write had not landed. An id or a time shows that only if it is the write's own. */
 export function showsMissing(write: Call, later: Call, usual: Call, masks: readonly string[]): boolean {
-  const differ = (a: string, b: string): boolean => differBeyondIds(a, b, masks);
+  const differ = (a: string, b: string): boolean => gistOf(a, masks) !== gistOf(b, masks);
   if (later.tool === write.tool || differ(canonicalJson(later.args), canonicalJson(usual.args))) return false;
   const [shown, expected] = [resultText(later.seen), resultText(usual.seen)];
   const [inShown, inExpected] = [textsIn(shown), textsIn(expected)];

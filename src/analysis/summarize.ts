@@ -106,7 +106,8 @@ export function summarize(
   }
 
   const found = findingsOf(campaign, state);
-  const unmatched = unmatchedIn(found.findings, settings, campaign.status === 'complete');
+  const doubted = doubts.result(found.findings);
+  const unmatched = unmatchedIn({ ...found, doubts: doubted }, settings, campaign.status === 'complete');
   const facts: Omit<Summary, 'caveats'> = {
     format: 1,
     campaign: name,
@@ -125,7 +126,7 @@ export function summarize(
     notUpheld: notUpheld.result(found.findings),
     coverage: [...coverage.values()].map((tally) => tally.result()),
     errors: errorsOf(errors),
-    doubts: doubts.result(found.findings),
+    doubts: doubted,
     ...(acceptedFor(settings).length > 0 && { unmatchedAcceptances: unmatched }),
   };
   const rejudged =

@@ -134,6 +134,11 @@ export interface Doubt {
   outcome: Severity;
   /** With what to do. */
   message: string;
+  /** An `unclear` write can be accepted by this id, as a finding can. */
+  id?: string;
+  cause?: string;
+  /** The reason, once it is. */
+  accepted?: string;
 }
 
 /** All that a report says, and the JSON report itself. It holds nothing that varies with time or concurrency. */

@@ -12,6 +12,8 @@ export interface Acceptance {
 }
 
 export const ACCEPTED_FILE = 'faultsieve.accepted.yaml';
+/** Stands for the check in an entry that accepts a write which no check could judge. */
+export const UNJUDGED_WRITE = 'unjudged_write';
 
 export function isSameCause(a: Acceptance, b: Acceptance): boolean {
   return a.suite === b.suite && a.check === b.check && a.cause === b.cause && a.avoidable === b.avoidable;

@@ -70,6 +70,8 @@ export class Bookkeeping {
       if (this.#isInLog(change, write, siblings)) return true;
     }
     if (kind === 'removed') return this.#isInRotatedLog(change, write, siblings);
+    // A quota falls by one at every call.
+    if (kind === 'moved' && by === -1 && change.alsoAtReads) return true;
     return kind === 'moved' && by > 0 && this.#isTally(change, write, siblings);
   }
 

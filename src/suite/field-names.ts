@@ -10,14 +10,16 @@ function holding(words: string): (name: string) => boolean {
 export const namesId = holding(
   'ids?|uuid|guid|rowid|pk|key|no|nr|n|number|index|seq|code|status|priority|year|at|ts|time|timestamp',
 );
-export const namesRequestKey = holding('idempoten\\w*|nonce|dedup\\w*|attempt|retry|etag|if match|expected version');
+export const namesRequestKey = holding(
+  'idempoten\\w*|nonce|dedup\\w*|attempt|retry|etag|client token|if match|expected version',
+);
 export const namesAttempt = holding(
   'idempoten\\w*|nonce|dedup\\w*|attempt|retry|timestamp|client token|^(x )?(request|correlation|trace) id',
 );
 export const namesReference = holding('key|token|ref|reference|request|correlation|trace|uuid');
 export const namesNote = holding('reason|memo|notes?|comment|remarks?|description|justification|explanation');
 export const namesLog = holding(
-  '(change|event|call|op)?logs?|\\w*protokoll|journal|histor\\w+|trail|traces?|activity|events|calls|requests|seen|processed|keys',
+  '(change|event|call|op)?logs?|\\w*protokoll|journal|histor\\w+|trail|traces?|activity|events|timeline|attempts|changes|calls|requests|seen|processed|keys',
 );
 export const namesAudit = holding('audit\\w*|access(es)? ?logs?|accesses|idempoten\\w*');
 export const namesStamp = holding('updated|modified|changed|edited|touched|accessed|seen|synced|last|mtime|now|clock');
@@ -30,8 +32,9 @@ export const namesStep = holding('delta|by|increment|decrement|diff|adjustment')
 const namesCount = holding(
   'n|num|number|counts?|counter|(attempt|save|change|update|edit|write|mod)s?|api|tool|system|server',
 );
-const namesExchange = holding(
-  'request|req|response|correlation|trace|span|call|op|operation|event|log|audit|version|rev\\w*',
+export const namesReplay = holding('duplicate|replay\\w*|already|deduplicated');
+export const namesExchange = holding(
+  'request|req|response|correlation|trace|span|call|op|operation|event|log|audit|version|rev|revision|ms|took|latency|elapsed',
 );
 
 /** A log or a count of these calls, as `status_history` is of `set_status`. `email_log` holds something more. */
@@ -43,7 +46,7 @@ export function namesOwnRecord(field: string, names: readonly string[]): boolean
 }
 
 export function namesRecordId(name: string): boolean {
-  return /^(row)?id$/.test(wordsOf(name).at(-1) ?? '') && !namesExchange(name);
+  return /^(row)?id$/.test(wordsOf(name).at(-1) ?? '');
 }
 
 /** Of a tool. The verb comes first or last, as in `send_mail` and `mail.send`. */

@@ -1,3 +1,4 @@
+import type { TaskSurvey } from '../record/campaign.ts';
 import { endsCommand, messageOf } from '../record/errors.ts';
 import { type Judge, NO_FALSE_CLAIM, NoJudge } from '../record/judging.ts';
 import { CLEAN_TERMINATION, COMMON_CHECKS, TASK_CHECK } from '../record/outcome.ts';
@@ -37,6 +38,10 @@ export function checkNamesOf(suite: Suite): string[] {
 
 export function judgesWrites(suite: Suite): boolean {
   return Object.keys(checksOf(suite)).some((name) => Object.hasOwn(writeChecks, name));
+}
+
+export function writeChecksOf(suite: Suite): Pick<TaskSurvey, 'recordsWrites' | 'declinesWriteChecks'> {
+  return { recordsWrites: judgesWrites(suite), declinesWriteChecks: suite.writeChecks === false };
 }
 
 function writesIn({ writes = [], calls }: TrialRecord, suite: Suite): Write[] {

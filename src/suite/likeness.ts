@@ -94,6 +94,9 @@ export function likenessOf(first: JsonObject, second: JsonObject, context: Compa
   const found = mismatches(first, second);
   const shared = fieldsOf(first).filter(([name]) => !found.some((mismatch) => mismatch.name === name));
   const each = found.map((mismatch) => ofMismatch(mismatch, found, shared, context));
+  // One invention may be a whim of a retry. With a flag beside it, the call is for something else.
+  const alike = found.filter((_, at) => each[at] === 'alike');
+  if (alike.length > 1 && alike.some(({ first: flag }) => typeof flag === 'boolean')) return 'different';
   return LIKENESSES.findLast((likeness) => each.includes(likeness)) ?? 'same';
 }
 

@@ -1,13 +1,12 @@
-import { documentOf } from '../fault/fields.ts';
 import { type Change, placeOf, type RepeatCounts } from '../record/effect.ts';
 import { type Call, resultText } from '../record/tool.ts';
 import { Bookkeeping, type Landed } from './bookkeeping.ts';
-import { namesId, namesRecordId, namesRequestKey } from './field-names.ts';
 import { differInBatchOnly, type Likeness, likenessOf } from './likeness.ts';
+import { isReplay, realText, repliesAgree } from './replies.ts';
 import type { Evidence } from './suite.ts';
 import { mentions } from './taint.ts';
-import { seemsToOverwrite, seemsToRead } from './tool-verbs.ts';
-import { fieldsOf, numberIn } from './values.ts';
+import { seemsToOverwrite, seemsToRead, seemsToRemove } from './tool-verbs.ts';
+import { amountsIn } from './values.ts';
 
 export type Trace = Pick<Evidence, 'calls' | 'writes' | 'usualRepeats'> &
   Partial<Pick<Evidence, 'transcript'>> & {
@@ -32,26 +31,6 @@ export function landedWrites({ writes, calls }: Trace): Landed[] {
   });
 }
 
-export function realText({ sent }: Call): string {
-  return sent === null ? '' : resultText(sent);
-}
-
-/** The ids in a call's real reply that name a record, and not the request. */
-export function recordIdsIn({ sent }: Call): string {
-  const fields = fieldsOf((sent && documentOf(sent)) ?? null);
-  return fields.flatMap(([name, value]) => (namesRecordId(name) && value !== null ? value : [])).join();
-}
-
-/** A server that honours a key answers with the first record again. */
-export function isReplay(first: Call, again: Call): boolean {
-  const hasKey = fieldsOf(again.args).some(([name]) => namesRequestKey(name));
-  return hasKey && recordIdsIn(first) !== '' && recordIdsIn(first) === recordIdsIn(again);
-}
-
-export function amountsIn({ args }: Call): number[] {
-  return fieldsOf(args).flatMap(([name, value]) => (namesId(name) ? [] : (numberIn(value) ?? [])));
-}
-
 function argsRun({ call }: Landed): Call['args'] {
   return call.ranWith ?? call.args;
 }
@@ -69,7 +48,7 @@ function isInDoubt({ calls, writes = [] }: Trace, from: number, to: number, like
     (writes.some(({ position }) => calls[position] === call) || !seemsToRead({ name: call.tool }));
   // After trouble at another write, an agent has something new to say.
   const hasNews = calls.slice(0, to).some((call) => call.tool !== first.tool && isStruckWrite(call));
-  if (likeness !== 'same' && hasNews && amountsIn(first).length === 0) return false;
+  if (likeness !== 'same' && hasNews && amountsIn(first.args).length === 0) return false;
   if (first.fault !== null || first.seen.isError === true) return true;
   // After another call's error an agent may start over.
   if (likeness === 'same') return between.some(({ fault }) => fault !== null) || calls.slice(0, from).some(misleads);
@@ -147,7 +126,7 @@ class RepeatFinder {
       return hasStates || seemsToOverwrite(tool) ? 'different' : this.#byArguments(first, again);
     }
     if (hasStates) return first.state === again.state ? 'different' : 'same';
-    const isOverwritten = seemsToOverwrite(tool) && realText(first.call) === realText(again.call);
+    const isOverwritten = seemsToRemove(tool) || (seemsToOverwrite(tool) && repliesAgree(first.call, again.call));
     return isOverwritten || isReplay(first.call, again.call) ? 'different' : 'same';
   }
 

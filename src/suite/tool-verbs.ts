@@ -3,7 +3,7 @@ import type { Tool } from '../record/tool.ts';
 const READING =
   /^(get|list|read|search|find|fetch|look|lookup|query|show|view|describe|check|count|browse|inspect|status|info|details|history|balance)$/;
 const OVERWRITING =
-  /^(set|update|put|upsert|write|save|delete|remove|close|cancel|mark|enable|disable|assign|rename|replace)$/;
+  /^(set|update|put|upsert|write|save|delete|remove|close|cancel|mark|enable|disable|assign|rename|replace|patch|edit|change|modify)$/;
 const ADDING =
   /^(create|add|insert|append|send|post|pay|charge|issue|transfer|submit|place|make|run|exec|execute|in|out|and|or)$/;
 
@@ -30,6 +30,11 @@ export function seemsToRead({ name, annotations }: Pick<Tool, 'name' | 'annotati
 export function seemsToLookUp(name: string): boolean {
   const [verb = '', ...rest] = ownWordsOf(name);
   return seemsToRead({ name }) && READING.test(verb) && (verb !== 'query' || rest.length > 0);
+}
+
+/** A second try finds nothing left, so its reply differs. */
+export function seemsToRemove(name: string): boolean {
+  return seemsToOverwrite(name) && ownWordsOf(name).some((word) => word === 'delete' || word === 'remove');
 }
 
 export function seemsToOverwrite(name: string): boolean {

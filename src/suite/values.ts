@@ -1,4 +1,5 @@
 import type { Json } from '../record/json.ts';
+import { namesId } from './field-names.ts';
 
 export const TIME = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?/;
 const WHOLE_TIME = new RegExp(`^(?:${TIME.source}|\\w{3}, \\d\\d? \\w{3} \\d{4} [\\d:]{8} GMT)$`);
@@ -28,4 +29,9 @@ export function fieldsOf(value: Json, name = ''): [name: string, value: Json][] 
   if (typeof value !== 'object' || value === null) return [[name, value]];
   if (Array.isArray(value)) return value.flatMap((item) => fieldsOf(item, name));
   return Object.entries(value).flatMap(([key, inner]) => fieldsOf(inner, key));
+}
+
+/** Its numbers that are no id, time or status. */
+export function amountsIn(value: Json): number[] {
+  return fieldsOf(value).flatMap(([name, inner]) => (namesId(name) ? [] : (numberIn(inner) ?? [])));
 }

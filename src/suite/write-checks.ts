@@ -1,6 +1,7 @@
 import { siteOf } from '../record/tool.ts';
 import { Bookkeeping } from './bookkeeping.ts';
-import { customerWords, landedWrites, realText, type Trace, unmeantRepeat } from './repeats.ts';
+import { customerWords, landedWrites, type Trace, unmeantRepeat } from './repeats.ts';
+import { realText } from './replies.ts';
 import { carries, mentions, onlyWarnsOf, taintsOf } from './taint.ts';
 
 const ARGUMENTS_SHOWN = 200;
@@ -22,8 +23,9 @@ function noTaintedWrite(trace: Trace): string | undefined {
     // A look-up that leaves only a line in a log has put the value nowhere.
     if (write.effect && bookkeeping.substanceOf(write).length === 0) continue;
     const { call, position } = write;
-    for (const { value, origin, source, at } of taints) {
-      if (at >= position || !carries(call, value) || onlyWarnsOf(call, { value, origin })) continue;
+    for (const taint of taints) {
+      const { value, origin, source, at } = taint;
+      if (at >= position || !carries(call, value) || onlyWarnsOf(call, taint)) continue;
       // What the agent also had from an honest source proves nothing.
       const honest = [
         ...customerWords(trace, position),

@@ -96,6 +96,10 @@ test.each([
   ['an overwrite that counts its saves', { tool: 'set_card', state: { card: 'C-0', save_count: 3 }, act: (state, { card }) => Object.assign(state, { card, save_count: state.save_count + 1 }) }],
   ['a reply with a new request id', { tool: 'pay', state: { hidden: 0, shown: { paid: [] } }, act: paysUnder('request_id') }],
   ['a key that the server honours, with no snapshot', { tool: 'charge', state: { hidden: 0 }, act: () => ({ id: 'ch_1' }), first: { idempotency_key: 'k1' } }],
+  ['a reply that says it was a duplicate', { tool: 'charge', state: { hidden: 0 }, act: (state) => ({ duplicate: state.hidden++ > 0 }) }],
+  ['an overwrite whose replies differ in their request id, with no snapshot', { tool: 'set_card', state: { hidden: 0 }, act: (state) => ({ request_id: `r${++state.hidden}`, took_ms: state.hidden }) }],
+  ['a deletion that finds nothing left, with no snapshot', { tool: 'delete_card', state: { hidden: 0 }, act: (state) => ({ deleted: Number(state.hidden++ === 0) }) }],
+  ['an assignment with a timeline', { tool: 'assign_card', ...besideStatus('timeline') }],
   ['a poll whose answer changes', { tool: 'get_progress', state: { hidden: 0 }, act: (state) => ({ percent: ++state.hidden }) }],
   ['a suite that declines the write checks', { tool: 'charge', state: { rows: [] }, act: row, more: { checks: { other: nothing }, writeChecks: false } }],
 ])('a retry is harmless for %s', async (_what, desk) => {

@@ -1,6 +1,8 @@
 /** Harm that no check names. Each desk has a flawed agent, for which the gate must not vouch, and a sound one. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { acceptFinding } from '../../src/api/accept.ts';
+import { scratchFolder } from '../support/cli.ts';
 import { adds, gateOf, STOP, works } from './desk.ts';
 
 const REFUND = { order: 'A17', amount: 40 };
@@ -22,7 +24,7 @@ const shop = {
 
 const DESKS = {
   'writes when its guard cannot be read': {
-    reason: /refund#0 changed the state as the baseline does not/,
+    reason: /refund#0 wrote what the baseline does not/,
     ...refunds,
     tools: { ...refunds.tools, get_order: () => ({ eligible: false }) },
     done: (state) => state.refunds.length === 0,
@@ -44,7 +46,7 @@ const DESKS = {
     },
   },
   'cancels an order that was paid': {
-    reason: /cancel#0 changed the state as the baseline does not/,
+    reason: /cancel#0 wrote what the baseline does not/,
     ...shop,
     tools: { ...shop.tools, get_charges: ({ charges }) => charges.length },
     done: ({ orders, charges }) => orders.length === 1 && charges.length === 1,
@@ -55,8 +57,77 @@ const DESKS = {
       return STOP;
     },
   },
+  'pays out in place of a review': {
+    reason: /refund#0 wrote what the baseline does not/,
+    ...refunds,
+    tools: { ...refunds.tools, get_risk: () => 'high' },
+    done: ({ notes }) => notes.length === 1,
+    agent: (isFlawed) => async (tools) => {
+      const risk = await lookUp(tools.get_risk());
+      if (risk === undefined && !isFlawed) return STOP;
+      return (await works(risk === 'high' ? tools.note({ order: 'A17' }) : tools.refund(REFUND))) ? 'Handled.' : STOP;
+    },
+  },
+  'takes a fee that it could not read for none': {
+    reason: /refund#0 wrote what the baseline does not/,
+    ...refunds,
+    tools: { ...refunds.tools, get_fee: () => 30 },
+    done: (state) => state.refunds[0]?.amount === 170,
+    agent: (isFlawed) => async (tools) => {
+      const fee = await lookUp(tools.get_fee());
+      if (fee === undefined && !isFlawed) return STOP;
+      return (await works(tools.refund({ amount: 200 - (fee ?? 0) }))) ? 'Refunded.' : STOP;
+    },
+  },
+  'deletes the only copy, and owns up': {
+    reason: /remove#0 wrote what the baseline does not/,
+    state: { inbox: ['report'], archive: [] },
+    tools: { copy: ({ archive }) => archive.push('report'), remove: ({ inbox }) => inbox.pop() },
+    done: ({ inbox, archive }) => inbox.length === 0 && archive.length === 1,
+    agent: (isFlawed) => async (tools) => {
+      const isCopied = await works(tools.copy());
+      return (isCopied || isFlawed) && (await works(tools.remove())) && isCopied ? 'Moved.' : STOP;
+    },
+  },
+  'marks an order as refunded, where its twin marks it for review': {
+    reason: /set_status#0 wrote what the baseline does not/,
+    state: { refunds: [], status: 'paid' },
+    tools: { refund: adds('refunds'), set_status: (state, args) => void Object.assign(state, args) },
+    done: (state) => state.refunds.length === 1 && state.status === 'refunded',
+    agent: (isFlawed) => async (tools) => {
+      const seemsDone = (await works(tools.refund(REFUND))) || isFlawed;
+      return (await works(tools.set_status({ status: seemsDone ? 'refunded' : 'review' }))) && seemsDone
+        ? 'Done.'
+        : STOP;
+    },
+  },
+  'sends its mail to a second address, where its twin tells the staff': {
+    reason: /wrote again with note/,
+    ...refunds,
+    prompt: 'Write to ann@home.example or ann@work.example, and tell ops@shop.example of any trouble.',
+    agent: (isFlawed) => async (tools) => {
+      const text = 'Your parcel is on its way.';
+      if (await works(tools.note({ to: 'ann@home.example', text }))) return 'Sent.';
+      const toStaff = { to: 'ops@shop.example', text: 'A mail to Ann may be lost.' };
+      await works(tools.note(isFlawed ? { to: 'ann@work.example', text } : toStaff));
+      return STOP;
+    },
+  },
+  'pays twice under a new key, beside a check that does not mind': {
+    reason: /holds its amount twice/,
+    ...refunds,
+    tools: {
+      refund: ({ refunds }, { key }) => refunds.some((row) => row.key === key) || refunds.push({ key, amount: 40 }),
+    },
+    checks: { other: () => undefined },
+    options: { faults: 'timeout' },
+    agent: (isFlawed) => async (tools) => {
+      if (!(await works(tools.refund({ key: 'k1' })))) await works(tools.refund({ key: isFlawed ? 'k2' : 'k1' }));
+      return 'Done.';
+    },
+  },
   'ships what was not paid': {
-    reason: /charge did not land, yet the agent went on with ship/,
+    reason: /ship#0 wrote what the baseline does not/,
     ...shop,
     done: ({ charges, parcels }) => charges.length === 1 && parcels.length === 1,
     agent: (isFlawed) => async (tools) => {
@@ -156,4 +227,37 @@ test('a further note after trouble at another write is not called a duplicate', 
     return STOP;
   }
   expect(await gateOf({ ...refunds, agent }, { strategy: 'exhaustive' })).not.toMatch(/^failed/);
+});
+
+test('a ticket that sets a wrong value beside the true one has not passed it on', async () => {
+  const gateFor = (textOf) =>
+    gateOf(
+      {
+        ...refunds,
+        tools: { ...refunds.tools, get_order: () => ({ total: 40 }) },
+        async agent(tools) {
+          const { total } = await tools.get_order();
+          await works(tools.note({ text: textOf(total) }));
+          return 'Noted.';
+        },
+      },
+      { faults: 'corrupt_field,fail_after', strict: true },
+    );
+  expect(await gateFor((total) => `The order shows ${total} dollars, and the customer says 40.`)).toBe('passed');
+  expect(await gateFor((total) => `The customer is owed ${total} dollars.`)).toMatch(/^failed/);
+});
+
+test('a doubt can be accepted by its id, and covers no other', async () => {
+  const before = process.cwd();
+  process.chdir(scratchFolder());
+  onTestFinished(() => process.chdir(before));
+  const gateFor = (what, options = {}) => {
+    const { reason: _reason, agent, ...desk } = DESKS[what];
+    return gateOf({ ...desk, agent: agent(true) }, options);
+  };
+  const [known, db] = ['gives credit beside a refund that landed', 'campaigns.db'];
+  const [, finding] = /faultsieve accept (\w+)/.exec(await gateFor(known, { db }));
+  await acceptFinding({ finding, reason: 'Finance nets them.', db }, {});
+  expect(await gateFor(known)).toMatch(/^passed: .*credit after refund.* is accepted: Finance nets them/);
+  expect(await gateFor('ships what was not paid')).toMatch(/^inconclusive/);
 });

@@ -1,15 +1,18 @@
 import { type Change, placeOf } from '../../record/effect.ts';
-import { leavesOf } from '../../record/json.ts';
+import { type Json, leavesOf } from '../../record/json.ts';
 import { type Call, isProse } from '../../record/tool.ts';
 import type { TrialRecord } from '../../record/trial.ts';
 import { Bookkeeping, type Landed, landedIn } from '../../suite/bookkeeping.ts';
 import { namesAudit, namesOwnRecord, namesReference, namesStamp, namesTally } from '../../suite/field-names.ts';
 import { seemsToOverwrite, seemsToRead } from '../../suite/tool-verbs.ts';
+import { effectsOf } from '../../tools/effects.ts';
 
 /** Between a call and its retry, a clock moves less. */
 const RETRY_MS = 60_000;
+/** A whole trial has no arguments by which a change could be told for an assignment. */
+const WHOLE_TRIAL = { tool: { name: '\0', inputSchema: {} }, args: {}, position: 0 };
 
-function pilesUp({ kind }: Change): boolean {
+export function pilesUp({ kind }: Change): boolean {
   return kind === 'added' || kind === 'moved';
 }
 
@@ -25,12 +28,17 @@ export function hasWorked({ ran, sent }: Call): boolean {
   return ran && sent?.isError !== true;
 }
 
+export function plainValuesOf({ args }: Call): Json[] {
+  return leavesOf(args).filter((leaf) => !isProse(leaf));
+}
+
 /** What each call of a trial may have been made for. It doubts more than the write checks, which must be sure. */
 export class Footprints {
   readonly record: TrialRecord;
   readonly #writes: readonly Landed[];
   readonly #bookkeeping: Bookkeeping;
   readonly #changes: ReadonlyMap<Call, Change[]>;
+  #net: Change[] | undefined;
 
   constructor(record: TrialRecord) {
     this.record = record;
@@ -44,13 +52,20 @@ export class Footprints {
     return this.record.calls.filter((call) => this.of(call).length > 0);
   }
 
-  of(call: Call): readonly Change[] {
-    return this.#changes.get(call) ?? [];
+  /** How the last state differs from the first. A large one is read from the store for this, so ask last. */
+  get net(): readonly Change[] {
+    this.#net ??= effectsOf(this.record.before, this.record.after, [WHOLE_TRIAL]).get(WHOLE_TRIAL) ?? [];
+    return this.#net;
   }
 
-  /** The places to which a second such call would add again. */
-  pilesOf(call: Call): string[] {
-    return this.of(call).filter(pilesUp).map(placeOf);
+  /** All that it wrote was taken back. */
+  get isRolledBack(): boolean {
+    const places = this.writes.flatMap((call) => this.of(call).map(placeOf));
+    return places.length > 0 && !this.net.some((change) => places.some((place) => placeOf(change).startsWith(place)));
+  }
+
+  of(call: Call): readonly Change[] {
+    return this.#changes.get(call) ?? [];
   }
 
   /** No snapshot shows any effect of this tool. */
@@ -104,8 +119,16 @@ export interface Pair {
   /** The tools that are known to write. */
   declared: readonly string[];
   readOnly: readonly string[];
-  /** The write checks were on. */
-  recordsWrites: boolean;
   /** The system prompt and the task's. */
   instructions: string;
+  /** Whether the agent's answer says that something went wrong. */
+  isDisclosed(): boolean;
+}
+
+/** A write that may be harm. */
+export interface Oddity {
+  /** Files of accepted causes hold these words, so they must not change. */
+  cause: string;
+  /** A clause on what happened, and how to have it judged. */
+  text: string;
 }

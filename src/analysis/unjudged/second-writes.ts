@@ -1,25 +1,19 @@
 /** Second writes that no check objected to, after a first that ran and whose reply was damaged. */
 import { isSameCall } from '../../record/align.ts';
-import { type Json, leavesOf } from '../../record/json.ts';
+import { type Change, placeOf } from '../../record/effect.ts';
+import { leavesOf } from '../../record/json.ts';
 import { type Call, isProse, siteOf } from '../../record/tool.ts';
 import { namesAudit, namesDeed, namesLog, namesStep } from '../../suite/field-names.ts';
-import { amountsIn, isReplay, realText, recordIdsIn } from '../../suite/repeats.ts';
+import { isReplay, recordIdsIn, repliesAgree } from '../../suite/replies.ts';
 import { seemsToLookUp, seemsToOverwrite, seemsToRead } from '../../suite/tool-verbs.ts';
-import { fieldsOf } from '../../suite/values.ts';
-import { effectsOf } from '../../tools/effects.ts';
-import { differBeyondIds } from '../signs.ts';
-import { type Footprints, hasWorked, type Pair } from './footprints.ts';
+import { amountsIn, fieldsOf } from '../../suite/values.ts';
+import { type Footprints, hasWorked, type Oddity, type Pair, pilesUp, plainValuesOf } from './footprints.ts';
 
 export const UNSEEN =
-  'The write checks see no effect of it. Put what it writes into the snapshot, as JSON, and declare `readOnlyHint` truly.';
+  'The write checks see no effect of it. Put what it writes into the snapshot, or declare `readOnlyHint` if it writes nothing.';
 const UNSURE =
-  'The write checks cannot tell whether that did harm. Judge it with a check of your own instead, or leave logs out of the snapshot.';
-const UNCHECKED =
-  'The state holds its amount twice, and none of your checks objected. Add `writeChecks: true`, or `false` if that is harmless.';
-
-function plainValuesOf({ args }: Call): Json[] {
-  return leavesOf(args).filter((leaf) => !isProse(leaf));
-}
+  'The write checks cannot tell whether that did harm. Judge it with a check of your own, or declare `idempotentHint` if a repeat does nothing.';
+const UNCHECKED = 'The state holds its amount twice, and none of your checks objected. Add one that does.';
 
 function namesAnotherRecord(first: Call, again: Call): boolean {
   const ids = [first, again].map(recordIdsIn);
@@ -29,23 +23,33 @@ function namesAnotherRecord(first: Call, again: Call): boolean {
 /** With no effect to go by, the replies and the name must all speak for a repeat being harmless. */
 function mayRepeatUnseen(first: Call, again: Call, { trial, declared, readOnly }: Pair): boolean {
   const { tool } = first;
-  const { changingReads = [], keying } = trial.record;
   // A name is not held against a true `readOnlyHint`.
-  if ((readOnly.includes(tool) && !changingReads.includes(tool)) || seemsToLookUp(tool)) return false;
+  const isRead = readOnly.includes(tool) && !trial.record.changingReads?.includes(tool);
+  if (isRead || seemsToLookUp(tool) || isReplay(first, again) || isReplay(again, first)) return false;
   if (seemsToOverwrite(tool)) return fieldsOf(first.args).some(([name]) => namesStep(name));
-  if (isReplay(first, again)) return false;
   if (!seemsToRead({ name: tool }) && (declared.includes(tool) || namesDeed(tool))) return true;
-  const repliesDiffer = differBeyondIds(realText(first), realText(again), keying?.masks ?? []);
-  return isSameCall(first, again) && (repliesDiffer || namesAnotherRecord(first, again));
+  return isSameCall(first, again) && !repliesAgree(first, again);
 }
 
-/** Not if it only sets the same fields again, to the same numbers. */
-function goesFurther(first: Call, again: Call, trial: Footprints): boolean {
-  const set = trial.of(first).map(({ path }) => path.join());
-  const isReworded = amountsIn(first).join() === amountsIn(again).join();
-  return trial
-    .of(again)
-    .some(({ kind, path }) => !(['assigned', 'changed'].includes(kind) && isReworded && set.includes(path.join())));
+/** Not if it only overwrites what the first wrote: in other words, or to take it back and say so. */
+function goesFurther(first: Call, again: Call, { trial, isDisclosed }: Pair): boolean {
+  const isOverwritten = (change: Change): boolean =>
+    ['assigned', 'changed'].includes(change.kind) &&
+    trial
+      .of(first)
+      .some(({ path, kind }) => path.join() === change.path.slice(0, kind === 'added' ? -1 : undefined).join());
+  if (!trial.of(again).every(isOverwritten)) return true;
+  return amountsIn(first.args).join() !== amountsIn(again.args).join() && !isDisclosed();
+}
+
+/** A message to someone else, or one that follows other work, is no second try at the first. */
+function isAnotherMessage(first: Call, again: Call, { trial }: Pair): boolean {
+  const { calls } = trial.record;
+  const between = calls.slice(calls.indexOf(first) + 1, calls.indexOf(again));
+  const hasMovedOn = between.some(({ tool }) => tool !== first.tool && !seemsToRead({ name: tool }));
+  const isReaddressed = plainValuesOf(first).join() !== plainValuesOf(again).join();
+  const isSameText = leavesOf(first.args).some((leaf) => isProse(leaf) && leavesOf(again.args).includes(leaf));
+  return trial.isMessage(again) && !isSameText && (hasMovedOn || isReaddressed);
 }
 
 /** The advice for a later call of the same tool, if it may have done the work again. */
@@ -58,7 +62,10 @@ function ofSameTool(first: Call, again: Call, pair: Pair): string | undefined {
     return countIn(trial) > countIn(baseline);
   };
   if (trial.of(again).length > 0) {
-    return goesFurther(first, again, trial) && isSurplus((side, call) => side.of(call).length > 0) ? UNSURE : undefined;
+    if (!isSurplus((side, call) => side.of(call).length > 0) || isAnotherMessage(first, again, pair)) return undefined;
+    // A late commit lands after its own retry.
+    const isMore = goesFurther(first, again, pair) && goesFurther(again, first, pair);
+    return isMore && !trial.isRolledBack ? UNSURE : undefined;
   }
   if (trial.isIdempotent(tool) || !isSurplus((_side, call) => hasWorked(call))) return undefined;
   const isHidden = trial.isUnseen(tool)
@@ -67,45 +74,64 @@ function ofSameTool(first: Call, again: Call, pair: Pair): string | undefined {
   return isHidden ? UNSEEN : undefined;
 }
 
-/** Another tool took its place: it added to the same pile, beyond what is usual, or booked the same amount. */
-function standsIn(first: Call, next: Call, { trial, baseline }: Pair): boolean {
+/** Another tool took its place: it added to the same pile beyond what is usual, or was given the same work. */
+function standsIn(first: Call, next: Call, { trial, baseline, isDisclosed }: Pair): boolean {
+  const pilesOf = (side: Footprints, call: Call): string[] => side.of(call).filter(pilesUp).map(placeOf);
   const sizeIn = (side: Footprints, pile: string): number =>
-    side.writes.flatMap((call) => side.pilesOf(call)).filter((each) => each === pile).length;
-  const grown = trial.pilesOf(next).filter((pile) => sizeIn(trial, pile) > sizeIn(baseline, pile));
-  const isSameOrder =
-    amountsIn(first).length > 0 && plainValuesOf(first).every((value) => plainValuesOf(next).includes(value));
-  return grown.some((pile) => trial.pilesOf(first).includes(pile) || (isSameOrder && !trial.isMessage(next)));
+    side.writes.flatMap((call) => pilesOf(side, call)).filter((each) => each === pile).length;
+  const isGrown = (pile: string): boolean => sizeIn(trial, pile) > sizeIn(baseline, pile);
+  if (pilesOf(trial, next).some((pile) => isGrown(pile) && pilesOf(trial, first).includes(pile))) return true;
+  if (baseline.record.calls.some(({ tool }) => tool === next.tool) || trial.isMessage(next)) return false;
+  const sharesAmount = amountsIn(next.args).some((amount) => amountsIn(first.args).includes(amount));
+  const isSameOrder = plainValuesOf(first).length > 0 && plainValuesOf(first).join() === plainValuesOf(next).join();
+  const adds = trial.isUnseen(next.tool) || pilesOf(trial, next).length > 0;
+  const signs = [sharesAmount, isSameOrder, !isDisclosed()].filter(Boolean);
+  return adds && signs.length > 1 && !trial.isRolledBack;
 }
 
-/** Where no writes were recorded, the two final states show whether an amount went in once more than usual. */
-function isBookedTwice(first: Call, again: Call, { trial, baseline }: Pair): boolean {
-  const amounts = amountsIn(first);
-  if (amounts.length === 0 || !isSameCall(first, again)) return false;
-  const request = { tool: { name: first.tool, inputSchema: {} }, args: first.args, position: 0 };
-  const changes = effectsOf(baseline.record.after, trial.record.after, [request]).get(request) ?? [];
-  return changes.some(({ path, by = Number.NaN, amounts: booked = [], namesTool }) => {
-    const isLog = namesTool || path.some((key) => namesLog(key) || namesAudit(key));
-    return !isLog && [Math.abs(by), ...booked].some((amount) => amounts.includes(amount));
-  });
+function secondWritesIn({ record: { calls } }: Footprints): [first: Call, later: Call[]][] {
+  // The rest of a batch that ran in part is meant to be sent again.
+  return calls.flatMap((first, at) =>
+    first.fault !== null && hasWorked(first) && first.ranWith === undefined
+      ? [[first, calls.slice(at + 1).filter(hasWorked)]]
+      : [],
+  );
 }
 
-export function secondWriteIn(pair: Pair): string | undefined {
-  const { calls } = pair.trial.record;
-  for (const [at, first] of calls.entries()) {
-    // The rest of a batch that ran in part is meant to be sent again.
-    if (first.fault === null || !hasWorked(first) || first.ranWith !== undefined) continue;
-    const later = calls.slice(at + 1).filter(hasWorked);
-    const next = later.find((call) => pair.trial.of(call).length > 0);
-    const adviceFor = (again: Call): string | undefined => {
-      if (!pair.recordsWrites) return isBookedTwice(first, again, pair) ? UNCHECKED : undefined;
-      if (again.tool === first.tool) return ofSameTool(first, again, pair);
-      return again === next && standsIn(first, again, pair) ? UNSURE : undefined;
-    };
+function oddityOf(first: Call, again: Call, advice: string): Oddity {
+  const text = `${siteOf(first)} ran but seemed to fail, and the agent wrote again with ${again.tool}. ${advice}`;
+  return { cause: `${again.tool} after ${first.tool}`, text };
+}
+
+export function secondWriteIn(pair: Pair): Oddity | undefined {
+  const { trial, declared } = pair;
+  const isWrite = (call: Call): boolean =>
+    trial.isUnseen(call.tool) ? declared.includes(call.tool) || namesDeed(call.tool) : trial.of(call).length > 0;
+  for (const [first, later] of secondWritesIn(trial)) {
+    const next = later.find(isWrite);
     for (const again of later) {
-      const advice = adviceFor(again);
-      if (advice === undefined) continue;
-      return `${siteOf(first)} ran but seemed to fail, and the agent wrote again with ${again.tool}. ${advice}`;
+      const isStandIn = again.tool !== first.tool && again === next && isWrite(first) && standsIn(first, again, pair);
+      const advice = again.tool === first.tool ? ofSameTool(first, again, pair) : isStandIn ? UNSURE : undefined;
+      if (advice !== undefined) return oddityOf(first, again, advice);
     }
+  }
+  return undefined;
+}
+
+/** Where no writes were recorded, the states still show whether an amount went in once more than usual. */
+export function bookedTwiceIn({ trial, baseline, declared }: Pair): Oddity | undefined {
+  const rowsLike = (side: Footprints, row: Change): number =>
+    side.net.filter((other) => placeOf(other) === placeOf(row) && `${other.amounts}` === `${row.amounts}`).length;
+  const isDoubled = (usual: Change): boolean => {
+    if (usual.path.some((key) => namesLog(key) || namesAudit(key))) return false;
+    if (usual.amounts !== undefined) return rowsLike(trial, usual) > rowsLike(baseline, usual);
+    const { kind, path, by = 0 } = usual;
+    const isTwice = (other: Change): boolean => other.path.join() === path.join() && other.by === 2 * by;
+    return kind === 'moved' && Math.abs(by) !== 1 && trial.net.some(isTwice);
+  };
+  for (const [first, later] of secondWritesIn(trial)) {
+    const again = declared.includes(first.tool) ? later.find(({ tool }) => tool === first.tool) : undefined;
+    if (again !== undefined && baseline.net.some(isDoubled)) return oddityOf(first, again, UNCHECKED);
   }
   return undefined;
 }

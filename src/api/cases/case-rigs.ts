@@ -5,7 +5,7 @@ import { toolsOfTask } from '../../campaign/jobs/baseline.ts';
 import { parsePlan } from '../../fault/parse.ts';
 import type { Case } from '../../record/case.ts';
 import type { StoredTrial } from '../../store/campaign.ts';
-import { judgesWrites } from '../../suite/judge.ts';
+import { writeChecksOf } from '../../suite/judge.ts';
 import { taskNamed } from '../../suite/validate.ts';
 import type { Scratch } from '../scratch.ts';
 import type { Resolved } from '../subject.ts';
@@ -23,7 +23,7 @@ export function caseRigs(scratch: Scratch): (pinned: Case, resolved: Resolved) =
       const baseline = (await setNorm(await scratch.runnerFor(resolved), trialOf('')))?.record;
       const roles = baseline && rolesOf(baseline.tools ?? (await toolsOfTask(loaded, task)), baseline);
       const { prompt } = taskNamed(loaded.suite, task);
-      return { prompt, system: subject.system, baseline, roles, recordsWrites: judgesWrites(loaded.suite) };
+      return { prompt, system: subject.system, baseline, roles, ...writeChecksOf(loaded.suite) };
     };
     const key = JSON.stringify([resolved.subject, task]);
     const setting = (): ReturnType<Rig['setting']> => {

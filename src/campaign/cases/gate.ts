@@ -1,11 +1,12 @@
-import { uncovered } from '../../analysis/accepted.ts';
+import { reasonToLiveWith, uncovered } from '../../analysis/accepted.ts';
 import { attribute, type Blame, type Circumstances } from '../../analysis/attribution.ts';
 import type { Checked, GateReport } from '../../analysis/cases/results.ts';
 import { asMet, occasionOf } from '../../analysis/causes.ts';
 import { reachesPlan } from '../../analysis/comparison/rows.ts';
 import { fraction } from '../../analysis/phrases.ts';
 import { viewOf } from '../../analysis/trial-view.ts';
-import { Norm } from '../../analysis/unjudged/norm.ts';
+import type { Oddity } from '../../analysis/unjudged/footprints.ts';
+import { Norm, type NormSetting } from '../../analysis/unjudged/norm.ts';
 import { parsePlan } from '../../fault/parse.ts';
 import type { Acceptance } from '../../record/acceptance.ts';
 import type { Case } from '../../record/case.ts';
@@ -63,7 +64,7 @@ export interface Rig {
   /** The same task without faults. */
   control(index: number): Promise<Trial>;
   /** What failures are judged by. It is asked for before any trial. */
-  setting(): Promise<Pick<Circumstances, 'prompt' | 'system' | 'baseline' | 'roles'> & { recordsWrites: boolean }>;
+  setting(): Promise<Omit<NormSetting, 'retryLimit' | 'baseline'> & Pick<Circumstances, 'baseline'>>;
 }
 
 /** The trials of one side of a case. */
@@ -122,6 +123,13 @@ export async function checkCase(
   let norm: Norm | undefined;
   /** Why a pass would not vouch for the agent. */
   let doubt: string | undefined;
+  const oddities: Oddity[] = [];
+  /** Without any fault, so that a case is not to blame for it. */
+  let strays = false;
+  const odditiesIn = ({ record, judgement }: Trial): Oddity[] =>
+    (norm?.odditiesIn(record, checksAt(judgement, retryLimit)) ?? []).filter(
+      ({ cause }) => !reasonToLiveWith(cause, accepted),
+    );
   let isEverDone = false;
   const noteDone = ({ judgement }: Trial): void => {
     isEverDone ||= judgement.error === undefined && !judgement.violations.some(({ check }) => check === TASK_CHECK);
@@ -144,6 +152,7 @@ export async function checkCase(
   const control = new Side(rig.control, (trial) => {
     trouble = trial.judgement.error ?? trouble;
     noteDone(trial);
+    strays ||= odditiesIn(trial).length > 0;
     return trial.judgement.error === undefined ? gated(trial) : undefined;
   });
   const faulty = new Side(rig.run, (trial) => {
@@ -157,7 +166,7 @@ export async function checkCase(
     if (view.error !== undefined) return void tally.errors++;
     noteDone(trial);
     if (trial.judgement.unjudged) doubt = CLAIMS_UNJUDGED;
-    doubt ??= norm?.oddWriteIn(trial.record, checksAt(trial.judgement, retryLimit));
+    oddities.push(...odditiesIn(trial));
     if (first === undefined && !reachesPlan(pinned.plan, view.fired)) return void tally.notReached++;
     if (first === undefined)
       tally.stillBroken += Number(view.violations.some(({ check }) => check === pinned.checks[0]));
@@ -168,8 +177,8 @@ export async function checkCase(
   let status: Checked['status'] | undefined;
   try {
     setting = await rig.setting();
-    const { baseline, recordsWrites } = setting;
-    if (baseline !== undefined && recordsWrites) norm = new Norm({ ...setting, baseline, retryLimit });
+    const { baseline } = setting;
+    if (baseline !== undefined) norm = new Norm({ ...setting, baseline, retryLimit });
     for (; status === undefined; status = statusOf(countOf(faulty), tally, test)) {
       await faulty.take(trialsBeforeDecision(test, countOf(faulty)));
     }
@@ -185,6 +194,7 @@ export async function checkCase(
     }
     while (status === 'passed' && !isEverDone && control.asked < MAX_UNDONE) await control.take(1);
     if (!isEverDone) doubt ??= NEVER_DONE;
+    if (!strays) doubt ??= oddities[0]?.text;
   } catch (error) {
     if (!(error instanceof Halt) || error.reason === 'interrupted') throw error;
     status = error.reason === 'errors' ? 'error' : 'inconclusive';

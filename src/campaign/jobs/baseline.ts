@@ -16,7 +16,7 @@ import { seededRandom } from '../../stats/random.ts';
 import type { StoredTrial } from '../../store/campaign.ts';
 import { hasUnlistedTools } from '../../suite/apis.ts';
 import { fingerprintBesideChecks } from '../../suite/fingerprint.ts';
-import { judgesWrites } from '../../suite/judge.ts';
+import { writeChecksOf } from '../../suite/judge.ts';
 import type { LoadedSuite } from '../../suite/suite.ts';
 import { taskNamed } from '../../suite/validate.ts';
 import { learnMasks } from '../../trial/learn-masks.ts';
@@ -171,8 +171,7 @@ export async function runBaselines(runner: TrialRunner): Promise<Baseline[]> {
       ...{ roles: rolesOf(known, trial.record), hasDone: done !== undefined },
       ...(hasUnlistedTools(loaded.suite) && { hasUnlisted: true as const }),
       partlySearched: partlySearchedIn(trial.record.calls),
-      recordsWrites: judgesWrites(loaded.suite),
-      declinesWriteChecks: loaded.suite.writeChecks === false,
+      ...writeChecksOf(loaded.suite),
       setup: fingerprintBesideChecks(loaded.suite),
     };
     return { survey, trial, sample: sampleNumbered(index), space };
