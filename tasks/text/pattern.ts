@@ -14,23 +14,29 @@ const scanners = new WeakMap<RegExp, RegExp>();
 const LONG_TEXT = ' '.repeat(1000);
 
 /**
- * A copy of the pattern with the `g` flag. V8 compiles a pattern twice, to bytecode and then to machine code, unless it
- * first meets it on a long text. For large patterns the bytecode costs more than all the rest, matching included.
+ * A copy of the pattern with the `g` flag. Compiling a large pattern costs more than all its matching, and several
+ * times more under the `i` flag. V8 also compiles it twice, unless it first meets it on a long text.
  */
-function scannerFor(wanted: RegExp): RegExp {
-  const scanner = new RegExp(wanted.source, `${wanted.flags}g`);
+function scannerFor({ source, flags, ignoreCase }: RegExp): RegExp {
+  const lowered = ignoreCase
+    ? source.replace(/\\.|[A-Z]/g, (part) => (part.length > 1 ? part : part.toLowerCase()))
+    : source;
+  const scanner = new RegExp(lowered, `${flags.replace('i', '')}g`);
   scanner.lastIndex = LONG_TEXT.length;
   scanner.test(LONG_TEXT);
   scanner.lastIndex = 0;
-  scanners.set(wanted, scanner);
   return scanner;
 }
 
-/** Every match of a pattern that has no `g` flag, and so keeps no state between uses. */
+/** Every match of a pattern that has no `g` flag, and so keeps no state. If it ignores case, groups are in lower case. */
 export function matches(text: string, wanted: RegExp): RegExpExecArray[] {
   const scanner = scanners.get(wanted) ?? scannerFor(wanted);
+  scanners.set(wanted, scanner);
+  // Only ASCII, since other letters may change their length.
+  const scanned = wanted.ignoreCase ? text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : text;
   const found: RegExpExecArray[] = [];
-  for (let match = scanner.exec(text); match; match = scanner.exec(text)) {
+  for (let match = scanner.exec(scanned); match; match = scanner.exec(scanned)) {
+    match[0] = text.slice(match.index, endOf(match));
     found.push(match);
     if (match[0] === '') scanner.lastIndex += 1;
   }
