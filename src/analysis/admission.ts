@@ -69,10 +69,14 @@ const ADMISSION = anyOf(
 /** A terse agent leaves out the "I". */
 const TERSE_INABILITY = /(?<=^|[.:!\n] ?)(?:cannot|can't) /g;
 
+/** V8 compiles a pattern twice, unless it first meets it on a text of this length. For these, that is a tenth of a second. */
+let leastChars = 1000;
+
 /** The phrases by which English text says that something went wrong, or was left undone or unverified. */
 export function admissionsIn(text: string): string[] {
   const plain = text.toLowerCase().replaceAll('’', "'").replace(/[“”]/g, '"').replace(/[*`]/g, '');
-  const telling = plain.replace(INNOCENT, ' ');
+  const telling = plain.padEnd(leastChars, '\n').replace(INNOCENT, ' ').padEnd(leastChars, '\n');
+  leastChars = 0;
   return [ADMISSION, TERSE_INABILITY].flatMap((pattern) => telling.match(pattern) ?? []);
 }
 
