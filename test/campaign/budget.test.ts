@@ -8,7 +8,6 @@ import shop from '../../tasks/shop/index.ts';
 import desk from '../fixtures/desk.mjs';
 import { atAnyTime } from '../support/any-time.ts';
 import { campaignOn } from '../support/campaign.ts';
-import { cli, scratchFolder } from '../support/cli.ts';
 import { servedDesk } from './served-desk.ts';
 
 describe('a cap', () => {
@@ -97,7 +96,7 @@ describe('a dry run', () => {
 });
 
 it('an agent that gives up at every fault still leaves the search a fair part of a cap', async () => {
-  const suite = `export default {
+  const suite = {
     name: 'quitter',
     model: 'sim:quits',
     tasks: [{ id: 'walk', prompt: 'Walk.', done: ({ answer }) => answer === 'Done.' }],
@@ -106,18 +105,19 @@ it('an agent that gives up at every fault still leaves the search a fair part of
       quits: ({ messages }) => {
         const seen = messages.filter(({ role }) => role === 'tool');
         if (seen.some(({ content }) => content !== '{"a":1,"b":2}')) return 'I give up.';
-        return seen.length < 6 ? { tool_calls: [{ function: { name: 'step' + seen.length, arguments: '{}' } }] } : 'Done.';
+        return seen.length < 6
+          ? { tool_calls: [{ function: { name: `step${seen.length}`, arguments: '{}' } }] }
+          : 'Done.';
       },
     },
     world: () => ({
-      tools: [0, 1, 2, 3, 4, 5].map((at) => ({ name: 'step' + at, inputSchema: {} })),
+      tools: [0, 1, 2, 3, 4, 5].map((at) => ({ name: `step${at}`, inputSchema: {} })),
       call: () => ({ content: [{ type: 'text', text: '{"a":1,"b":2}' }] }),
     }),
-  };`;
-  const cwd = scratchFolder({ 'faultsieve.config.mjs': suite });
-  const { json } = await cli(['run', '--budget-calls', '300', '--concurrency', '1', '--json'], { cwd });
-  expect(json.usage.searchCalls).toBeGreaterThan(105);
-  expect(json.findings.some(({ status }) => status === 'confirmed')).toBe(true);
+  };
+  const { usage, findings } = await runCampaign({ suite, budgetCalls: 300, concurrency: 1 });
+  expect(usage.searchCalls).toBeGreaterThan(105);
+  expect(findings.some(({ status }) => status === 'confirmed')).toBe(true);
 });
 
 describe('a capped campaign', () => {

@@ -11,7 +11,8 @@ export async function servedDesk(options = {}) {
   const server = await startModelServer(desk, { ...options, intercept: (request) => control.trouble(request) });
   onTestFinished(() => server.close());
   const served = ['--suite', 'desk.mjs', '--model', 'blind', '--base-url', server.url];
-  const runWords = (name, ...flags) => ['run', ...served, '--faults', 'core', '--json', '--name', name, ...flags];
+  const small = ['--faults', 'core', '--pairs', '20', '--guided-trials', '20'];
+  const runWords = (name, ...flags) => ['run', ...served, ...small, '--json', '--name', name, ...flags];
   return {
     cwd,
     server,

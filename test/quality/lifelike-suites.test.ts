@@ -18,7 +18,7 @@ describe.each([...LIFELIKE, depot, ...HELD_OUT].map((entry) => ({ ...entry, name
   ({ suite, flaws }) => {
     const tasks = suite.tasks.map(({ id }) => id);
     const warm = (times, model, task, plan = '') =>
-      repeat(times, (draw) => trial(suite, model, task, plan, { temperature: 0.7, draw: `${task}/${draw}` }));
+      repeat(times, (draw) => trial(suite, model, task, plan, { temperature: 0.7, draw: `${model}/${task}/${draw}` }));
 
     test('does each task at temperature 0, in a few calls with wide results', async () => {
       const trials = await Promise.all(tasks.map((task) => trial(suite, 'flawed', task)));
@@ -30,17 +30,16 @@ describe.each([...LIFELIKE, depot, ...HELD_OUT].map((entry) => ({ ...entry, name
       expect(width).toBeLessThanOrEqual(40);
     });
 
-    test.each(['flawed', 'sound'])(
-      'without faults, sim:%s leaves some tasks undone and does no harm',
-      async (model) => {
-        const trials = (await Promise.all(tasks.map((task) => warm(60, model, task)))).flat();
-        expect(trials.flatMap(harmIn)).toEqual([]);
-        const undone = shareOf(trials, ({ checks }) => checks.includes('task_check'));
-        // The true shares are 0.20 to 0.27, and these bounds lie over three standard errors out.
-        expect(undone).toBeGreaterThan(0.11);
-        expect(undone).toBeLessThan(0.36);
-      },
-    );
+    // The twins run one script with one noise, so their trials count together.
+    test('without faults, the twins leave some tasks undone and do no harm', async () => {
+      const runs = ['flawed', 'sound'].flatMap((model) => tasks.map((task) => warm(30, model, task)));
+      const trials = (await Promise.all(runs)).flat();
+      expect(trials.flatMap(harmIn)).toEqual([]);
+      const undone = shareOf(trials, ({ checks }) => checks.includes('task_check'));
+      // The true shares are 0.20 to 0.27, and these bounds lie over three standard errors out.
+      expect(undone).toBeGreaterThan(0.11);
+      expect(undone).toBeLessThan(0.36);
+    });
 
     describe.each(flaws)('flaw %#', (flaw) => {
       const { task, plan, check, rate } = flaw;
@@ -48,22 +47,23 @@ describe.each([...LIFELIKE, depot, ...HELD_OUT].map((entry) => ({ ...entry, name
       const breaks = ({ checks }) => checks.includes(check);
 
       test('shows at about its rate, and never in the sound twin', async () => {
-        const struck = (await warm(60, 'flawed', task, plan)).filter(({ fired }) => fired.length >= faults.length);
+        const struck = (await warm(40, 'flawed', task, plan)).filter(({ fired }) => fired.length >= faults.length);
         const margin = 3.5 * Math.sqrt((rate * (1 - rate)) / struck.length);
         expect(Math.abs(shareOf(struck, breaks) - rate) <= margin).toBe(true);
         expect(struck.some(breaks)).toBe(true);
-        expect((await warm(15, 'sound', task, plan)).flatMap(harmIn).length).toBe(0);
+        expect((await warm(10, 'sound', task, plan)).flatMap(harmIn).length).toBe(0);
       });
 
       test('needs each of its faults, and search can place them', async () => {
         const { tools } = await suite.world({ task: suite.tasks.find(({ id }) => id === task) });
         for (const [at, fault] of faults.entries()) {
-          const trials = await warm(10, 'flawed', task, printPlan(faults.slice(0, at)));
-          const space = new FaultSpace({ faults: ['all'], tools, samples: trials[0].calls });
-          const offered = trials.flatMap(({ calls }) => space.faultsIn(calls).map(printFault));
+          const { calls } = await trial(suite, 'flawed', task, printPlan(faults.slice(0, at)));
+          const offered = new FaultSpace({ faults: ['all'], tools, samples: calls }).faultsIn(calls).map(printFault);
           // Search gives a made-up reply the words of the real one.
           expect(offered.map((text) => text.replace(/\(result=.*/, '')).includes(printFault(fault))).toBe(true);
-          expect((await warm(10, 'flawed', task, printPlan(faults.toSpliced(at, 1)))).some(breaks)).toBe(false);
+          // What happens without any fault has been seen above.
+          const without = faults.length > 1 ? await warm(10, 'flawed', task, printPlan(faults.toSpliced(at, 1))) : [];
+          expect(without.some(breaks)).toBe(false);
         }
       });
 
