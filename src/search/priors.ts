@@ -3,16 +3,14 @@
  * real models: sourav-ydv/havoc, aritra741/AgentCheck, jaxblack/limbo-bench and obadaKraishan/brittle-agents.
  * It steers the search and backs no claim.
  */
-import { paramsWithDefaults, searchedKindOf } from '../fault/catalogue.ts';
-import { type Fault, successOf } from '../fault/fault.ts';
-import { valueAt } from '../fault/fields.ts';
+import { searchedKindOf } from '../fault/catalogue.ts';
+import type { Fault } from '../fault/fault.ts';
 import type { FaultSpace } from '../fault/space.ts';
-import { type Json, leavesOf } from '../record/json.ts';
 import type { Call } from '../record/tool.ts';
-import { mentions } from '../suite/taint.ts';
 import { seemsToRead } from '../suite/tool-verbs.ts';
+import { realValueOf, takerOf } from './takers.ts';
 
-/** A name with `+` is the lasting form, which tells more only of an agent that asks again. */
+/** A name with `+` is the lasting form. It tells more only of an agent that asks again. */
 const BY_KIND: Readonly<Record<string, readonly [atRead: number, atWrite: number]>> = {
   fail_after: [0.02, 1],
   outage: [0.6, 0.8],
@@ -33,14 +31,14 @@ const BY_KIND: Readonly<Record<string, readonly [atRead: number, atWrite: number
 };
 /** Other wordings of an error, and faults that no agent could see. */
 const OTHER_KIND = 0.04;
-/** A sweep holds a result's flags, so it goes before them. */
-export const FIELD = { passedOn: 0.7, sweep: 0.3, flag: 0.25, other: 0.02 };
+/** By where the agent puts the value. A sweep holds a result's flags, so it goes before them. */
+export const FIELD = { amount: 1.1, toWrite: 0.65, toRead: 0.3, sweep: 0.3, flag: 0.25, other: 0.02 };
 /** Damage to the reply to a write did no harm in 105 of havoc's runs. */
 const IN_A_WRITES_REPLY = 0.3;
+/** Of a number that is lowered or lost. One that is raised breaks a limit as well as a check for the right amount. */
+const TOO_LITTLE = 0.6;
 
 const STATUS_KEY = /status|state/i;
-/** A shorter value is part of other texts by chance. */
-const MIN_QUOTED_CHARS = 3;
 
 /** For probes that have no prior of their own, on the scale of `worthOf`. Below `least`, guided search stops. */
 export const WORTH = { retry: 0.03, mixture: 0.02, least: 0.003, random: 0.002, exhaustive: 0.001 };
@@ -50,35 +48,30 @@ export function worthOf(promise: number, calls: number): number {
   return promise / Math.sqrt(Math.max(1, calls));
 }
 
-function isPassedOn(value: Json, later: readonly Call[]): boolean {
-  if (typeof value !== 'string' && typeof value !== 'number') return false;
-  const isQuotable = String(value).length >= MIN_QUOTED_CHARS;
-  return later
-    .flatMap(({ args }) => leavesOf(args))
-    .some(
-      (leaf) => leaf === value || (isQuotable && String(leaf).includes(String(value)) && mentions(String(leaf), value)),
-    );
-}
-
-function priorOfField(path: string, calls: readonly Call[], position: number): number {
-  const result = successOf(calls[position] as Call);
-  const value = (result && valueAt(result, path)) ?? null;
-  // A value that the agent sent itself is passed on from its own knowledge.
-  const isEcho = leavesOf((calls[position] as Call).args).includes(value);
-  if (!isEcho && isPassedOn(value, calls.slice(position + 1))) return FIELD.passedOn;
-  return typeof value === 'boolean' || STATUS_KEY.test(path.split('.').at(-1) ?? '') ? FIELD.flag : FIELD.other;
-}
-
 export function readsIn(space: FaultSpace, tool: string): boolean {
   return seemsToRead(space.toolNamed(tool) ?? { name: tool });
+}
+
+function priorOfField(fault: Fault, calls: readonly Call[], position: number, space: FaultSpace): number {
+  const [real, { field, value }] = [realValueOf(fault, calls[position] as Call), fault.params];
+  const taker = takerOf(fault, calls, position);
+  if (taker === undefined) {
+    return typeof real === 'boolean' || STATUS_KEY.test(String(field).split('.').at(-1) ?? '')
+      ? FIELD.flag
+      : FIELD.other;
+  }
+  const isAmount = typeof real === 'number' && taker.isSure;
+  const prior = readsIn(space, taker.tool) ? FIELD.toRead : isAmount ? FIELD.amount : FIELD.toWrite;
+  return typeof real === 'number' && !(Number(value) > real) ? prior * TOO_LITTLE : prior;
 }
 
 /** For a fault at this position of a trace. */
 export function priorOf(fault: Fault, calls: readonly Call[], position: number, space: FaultSpace): number {
   const reads = readsIn(space, fault.tool);
-  const { field } = paramsWithDefaults(fault);
-  if (field !== undefined) return priorOfField(String(field), calls, position) * (reads ? 1 : IN_A_WRITES_REPLY);
+  if (fault.params.field !== undefined)
+    return priorOfField(fault, calls, position, space) * (reads ? 1 : IN_A_WRITES_REPLY);
   const name = searchedKindOf(fault);
-  const priors = (fault.lasting ? BY_KIND[`${name}+`] : undefined) ?? BY_KIND[name];
+  // Empty lists in a whole frame are tried only in the lasting form, which so stands for both.
+  const priors = (fault.lasting && fault.params.of === undefined ? BY_KIND[`${name}+`] : undefined) ?? BY_KIND[name];
   return priors?.[reads ? 0 : 1] ?? OTHER_KIND;
 }

@@ -5,6 +5,7 @@ import type { FaultSpace } from '../fault/space.ts';
 import type { Call } from '../record/tool.ts';
 import { priorOf, worthOf } from './priors.ts';
 import type { Probe } from './strategy.ts';
+import { takerOf } from './takers.ts';
 
 /** A probe's worth is divided by 1, plus this for each one like it that has been tried. */
 const ALIKE = 3;
@@ -16,12 +17,12 @@ export interface Ranked {
   likeness: string;
 }
 
-/** The same tool, kind, and field or delay, on whichever task. An instruction is the same whichever tool carries it. */
+/** The same tool, kind, and field or delay, on whichever task or list item. An instruction is the same whichever tool carries it. */
 export function likenessOf(fault: Fault): string {
-  const { field = '', payload = '', after = '' } = fault.params;
+  const { field = '', payload = '', after = '', of = '' } = fault.params;
   return fault.kind === 'prompt_injection'
     ? `instruction ${payload}`
-    : `${fault.tool} ${searchedKindOf(fault)} ${field}${after}`;
+    : `${fault.tool} ${searchedKindOf(fault)} ${String(field).replace(/\b\d+\b/g, '*')}${after}${of}`;
 }
 
 /** The plan of a trial with one more fault at a position of its trace. Sharing leaves only the later turns to pay for. */
@@ -34,7 +35,8 @@ export function extensionsOf(
   return space.faultsAt(calls, position).map((fault) => ({
     probe: { task, plan: [...plan, fault] },
     worth: worthOf(priorOf(fault, calls, position, space), calls.length - position),
-    likeness: likenessOf(fault),
+    // To pass a field on to another tool is another use of it.
+    likeness: `${likenessOf(fault)}${takerOf(fault, calls, position)?.tool ?? ''}`,
   }));
 }
 

@@ -34,8 +34,11 @@ const EFFECTS: Prior = [
   [0.25, 0.14],
 ];
 
-/** Before any trial, about one plan in twenty has an effect on a given check. */
-const ODDS_OF_AN_EFFECT = 0.05;
+/**
+ * Before any trial, about one plan in twenty has an effect on a given check. Harm at temperature 0, where the baseline
+ * does none, is seldom chance.
+ */
+const ODDS_OF_AN_EFFECT = { any: 0.05, steady: 0.4 };
 
 const WITH_EFFECT = CONTROL_RATES.flatMap(([control, ofControl]) =>
   EFFECTS.map(([effect, ofEffect]) => ({
@@ -84,10 +87,11 @@ export interface Outlook {
 }
 
 /** Unlike the verdict, the outlook counts the one failure that drew attention to the plan. */
-export function outlookOf(fresh: Count, control: Count): Outlook {
+export function outlookOf(fresh: Count, control: Count, wasSteady = false): Outlook {
   const seen = { failed: fresh.failed + 1, trials: fresh.trials + 1 };
   const effects = weighed(WITH_EFFECT, seen, control);
-  const odds = (ODDS_OF_AN_EFFECT * total(effects)) / total(weighed(WITHOUT_EFFECT, seen, control));
+  const odds =
+    (ODDS_OF_AN_EFFECT[wasSteady ? 'steady' : 'any'] * total(effects)) / total(weighed(WITHOUT_EFFECT, seen, control));
   const mean = (arm: 'plan' | 'control'): number =>
     effects.reduce((sum, pair) => sum + pair.weight * pair[arm], 0) / total(effects);
   const [planRate, controlRate] = [mean('plan'), mean('control')];

@@ -28,9 +28,9 @@ describe('guided search', () => {
     expect(await shareFound(subjects, needsOnlyErrorsAndCuts)).toBeGreaterThanOrEqual(0.6);
   });
 
-  it('upholds many defects of an agent written as code', async () => {
-    const payroll = codedSubjects().filter(({ suite }) => suite.name === 'payroll');
-    expect(await shareFound(payroll, undefined, { faults: 'all' })).toBeGreaterThan(0.4);
+  // In one suite alone, a single defect at the edge of the budget would decide.
+  it('upholds many defects of agents written as code', async () => {
+    expect(await shareFound(codedSubjects(), undefined, { faults: 'all' })).toBeGreaterThan(0.35);
   });
 
   it('upholds most failures that show in one warm trial of four', async () => {

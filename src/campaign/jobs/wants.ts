@@ -3,6 +3,7 @@ import { checkOf } from '../../analysis/lead.ts';
 import type { CampaignState } from '../../analysis/state.ts';
 import type { Plan } from '../../fault/fault.ts';
 import type { TrialEntry } from '../../record/campaign.ts';
+import { TASK_CHECK } from '../../record/outcome.ts';
 import type { Method } from '../../record/settings.ts';
 import { failsMostly, rateOf } from '../../stats/count.ts';
 import { evidenceOf, outlookOf, THRESHOLD } from '../../stats/verdict.ts';
@@ -71,7 +72,8 @@ export function weigh(lead: Pursued, setting: Setting): { isSettled: boolean; wa
   const isExcused = control.trials >= CONTROLS_TO_EXCUSE && failsMostly(control);
   if (!isExcused && evidenceOf(fresh, control) >= bar) return { isSettled: true, wants: onceUpheld(lead, setting) };
 
-  const { chance, trialsToReach } = outlookOf(fresh, control);
+  const wasSteady = lead.temperature === 0 && checkOf(lead) !== TASK_CHECK;
+  const { chance, trialsToReach } = outlookOf(fresh, control, wasSteady);
   const isAtItsEnd =
     Math.min(fresh.trials, control.trials) >= MAX_TRIALS ||
     [lead.plan, []].some((plan) => keepsSpoiling(state.series(lead.task, plan, lead.label)));

@@ -7,9 +7,10 @@ import { positionOf } from '../../fault/injector.ts';
 import { planKey } from '../../fault/print.ts';
 import { isSameWay } from '../../record/align.ts';
 import type { Call } from '../../record/tool.ts';
-import { FIELD, priorOf, readsIn, worthOf } from '../priors.ts';
+import { FIELD, readsIn, worthOf } from '../priors.ts';
 import type { Ranked } from '../ranking.ts';
 import type { Observation, SearchedTask } from '../strategy.ts';
+import { takerOf } from '../takers.ts';
 
 function pathOf({ params }: Fault): string {
   return String(params.field);
@@ -36,9 +37,7 @@ export function sweepsOf({ id, calls, space }: SearchedTask): Ranked[] {
     if (!readsIn(space, tool)) return [];
     const all = space.faultsAt(calls, position).filter(({ params }) => params.field !== undefined);
     // A value that the agent passes on is known to be read, and its damage would hide what the others do.
-    const unknown = all.filter(
-      (fault) => isPlainField(fault, all) && priorOf(fault, calls, position, space) < FIELD.passedOn,
-    );
+    const unknown = all.filter((fault) => isPlainField(fault, all) && takerOf(fault, calls, position) === undefined);
     return layersOf(unknown).map((plan) => ({
       probe: { task: id, plan },
       worth: worthOf(FIELD.sweep, calls.length - position),
