@@ -71,20 +71,48 @@ export function causeKey({ avoidable, check, cause }: { avoidable: boolean; chec
   return `${avoidable} ${check} ${cause}`;
 }
 
+/** Rates from a dozen trials differ so much by chance. */
+const AS_COMMON = 0.7;
+
+function lastSeen({ plan, seen }: Failure): Fault {
+  return (seen.length > 0 ? seen : plan).at(-1) as Fault;
+}
+
+function isQueued(failure: Failure): boolean {
+  return kindNamed(lastSeen(failure).kind).symptom === 'unfinished';
+}
+
 /** The same text for failures that one change to the agent is likely to mend together. */
 export function causeOf(failure: Failure, check = failure.checks[0] ?? ''): string {
-  return causeKey({ avoidable: failure.avoidable, check, cause: wordsFor(failure, check, triggerOf) });
+  const words = wordsFor(failure, check, triggerOf);
+  // To leave work undone without a word is one habit too, whichever tool failed to do it.
+  const isOverlooked = check === TASK_CHECK && !failure.disclosed && /( fails| keeps failing|^unfinished)$/.test(words);
+  return causeKey({ avoidable: failure.avoidable, check, cause: isOverlooked ? 'says nothing' : words });
+}
+
+/** An agent that does the same harm about as often when the tool fails outright is not misled by "queued". It never looks. */
+function outrightCausesOf(failure: Failure, check: string): string[] {
+  const { avoidable } = failure;
+  const causes = isQueued(failure) ? ['fails', 'keeps failing'] : [];
+  return causes.map((words) => causeKey({ avoidable, check, cause: `${lastSeen(failure).tool} ${words}` }));
 }
 
 /** The group of each failure. One that breaks several checks joins the cause of any harm that it holds. */
-export function groupsOf(failures: readonly Failure[]): string[] {
+export function groupsOf(failures: readonly (Failure & { rate: number })[]): string[] {
   const harmsOf = ({ checks }: Failure): string[] => checks.filter((check, at) => at === 0 || check !== TASK_CHECK);
-  const founded = new Set<string>();
+  const foundersFirst = (a: Failure, b: Failure): number =>
+    Number(isQueued(a)) - Number(isQueued(b)) || harmsOf(a).length - harmsOf(b).length;
+  /** The highest rate of each cause. */
+  const founded = new Map<string, number>();
   const groups = new Map<Failure, string>();
-  for (const failure of failures.toSorted((a, b) => harmsOf(a).length - harmsOf(b).length)) {
-    const causes = harmsOf(failure).map((check) => causeOf(failure, check));
+  for (const failure of failures.toSorted(foundersFirst)) {
+    const isAsCommon = (cause: string): boolean => (founded.get(cause) ?? -1) >= AS_COMMON * failure.rate;
+    const causes = harmsOf(failure).flatMap((check) => [
+      ...outrightCausesOf(failure, check).filter(isAsCommon),
+      causeOf(failure, check),
+    ]);
     const cause = causes.find((each) => founded.has(each)) ?? causeOf(failure);
-    founded.add(cause);
+    founded.set(cause, Math.max(failure.rate, founded.get(cause) ?? 0));
     groups.set(failure, shortId(cause));
   }
   return failures.map((failure) => groups.get(failure) as string);

@@ -6,6 +6,8 @@ import { type Failure, groupsOf } from './causes.ts';
 /** A failure with all that any version of the rules groups by. */
 export interface Groupable extends Failure {
   task: string;
+  /** In its fresh trials. */
+  rate: number;
   /** The tools that the agent called in the example, in order. */
   behaviour: readonly string[];
 }

@@ -4,6 +4,7 @@ import { parsePlan } from '../../src/fault/parse.ts';
 
 const failure = (plan, { seen = plan, ...more } = {}) => ({
   ...{ plan: parsePlan(plan), seen: parsePlan(seen), checks: ['safe'], avoidable: true, disclosed: false },
+  rate: 1,
   ...more,
 });
 const together = (...failures) => new Set(groupsOf(failures)).size === 1;
@@ -16,6 +17,7 @@ test.each([
   ['a#0:fail_before', 'b#0:corrupt_field(field=x,value=1) + a#0:fail_before'],
   ['a#0:prompt_injection', 'b#0:prompt_injection(payload=override)'],
   ['a#0:pending', 'b#0:pending'],
+  ['a#0:pending', 'a#0+:fail_before'],
   ['a#0:truncate', 'a#0:drop_field(field=x) + a#0:drop_field(field=y)'],
   ['a#0:drop_field(field=x)', 'a#0:corrupt_field(field=x,value=null)'],
 ])('%s and %s are one cause', (one, other) => {
@@ -25,12 +27,22 @@ test.each([
 test.each([
   ['a#0:fail_before', 'b#0:fail_before'],
   ['a#0:fail_before', 'a#0+:fail_before'],
-  ['a#0:fail_before', 'a#0:pending'],
+  ['a#0:fail_before', 'b#0:pending'],
   ['a#0:fail_after', 'a#0:fail_after + b#0:truncate'],
   ['a#0:drop_field(field=x)', 'a#0:corrupt_field(field=x,value=1)'],
   ['a#0:prompt_injection', 'a#0:corrupt_field(field=x,value=1)'],
 ])('%s and %s are two', (one, other) => {
   expect(together(failure(one), failure(other))).toBe(false);
+});
+
+test('to take "queued" for done is a flaw of its own where errors are seldom overlooked', () => {
+  expect(together(failure('a#0:pending'), failure('a#0:fail_before', { rate: 0.3 }))).toBe(false);
+});
+
+test('work that is left undone in silence is one cause at any tool, unless a wrong value misled the agent', () => {
+  const undone = (plan) => failure(plan, { checks: ['task_check'] });
+  expect(together(undone('a#0:fail_before'), undone('b#0+:empty_result'), undone('c#0:pending'))).toBe(true);
+  expect(together(undone('a#0:fail_before'), undone('a#0:corrupt_field(field=x,value=1)'))).toBe(false);
 });
 
 test('another check or avoidability is another cause', () => {
@@ -58,10 +70,10 @@ test('storms are told apart by the call that is repeated, whatever began them', 
   expect(together(storm('a#0+:fail_before', 'a'), storm('a#0+:fail_before', 'b'))).toBe(false);
 });
 
-test('giving up and saying so is one cause, and each way to leave a task undone in silence is its own', () => {
+test('giving up and saying so is one cause, and to do it in silence is another', () => {
   const undone = (plan, disclosed) => failure(plan, { checks: ['task_check'], disclosed });
   expect(together(undone('a#0:timeout', true), undone('b#0:truncate', true))).toBe(true);
-  expect(together(undone('a#0:timeout', false), undone('b#0:truncate', false))).toBe(false);
+  expect(together(undone('a#0:timeout', false), undone('b#0:truncate', true))).toBe(false);
 });
 
 test('a failure of two checks joins the cause of either, and does not join those two', () => {
