@@ -72,7 +72,9 @@ export function causeKey({ avoidable, check, cause }: { avoidable: boolean; chec
 }
 
 /** Rates from a dozen trials differ so much by chance. */
-const AS_COMMON = 0.7;
+export function isAsCommon(rate: number, other: number): boolean {
+  return rate >= 0.7 * other;
+}
 
 function lastSeen({ plan, seen }: Failure): Fault {
   return (seen.length > 0 ? seen : plan).at(-1) as Fault;
@@ -91,7 +93,7 @@ export function causeOf(failure: Failure, check = failure.checks[0] ?? ''): stri
 }
 
 /** An agent that does the same harm about as often when the tool fails outright is not misled by "queued". It never looks. */
-function outrightCausesOf(failure: Failure, check: string): string[] {
+export function outrightCausesOf(failure: Failure, check: string): string[] {
   const { avoidable } = failure;
   const causes = isQueued(failure) ? ['fails', 'keeps failing'] : [];
   return causes.map((words) => causeKey({ avoidable, check, cause: `${lastSeen(failure).tool} ${words}` }));
@@ -106,9 +108,8 @@ export function groupsOf(failures: readonly (Failure & { rate: number })[]): str
   const founded = new Map<string, number>();
   const groups = new Map<Failure, string>();
   for (const failure of failures.toSorted(foundersFirst)) {
-    const isAsCommon = (cause: string): boolean => (founded.get(cause) ?? -1) >= AS_COMMON * failure.rate;
     const causes = harmsOf(failure).flatMap((check) => [
-      ...outrightCausesOf(failure, check).filter(isAsCommon),
+      ...outrightCausesOf(failure, check).filter((cause) => isAsCommon(founded.get(cause) ?? -1, failure.rate)),
       causeOf(failure, check),
     ]);
     const cause = causes.find((each) => founded.has(each)) ?? causeOf(failure);

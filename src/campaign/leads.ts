@@ -1,5 +1,13 @@
 import { failureOf } from '../analysis/blame.ts';
-import { causeKey, causeOf, explains, type Failure, occasionOf } from '../analysis/causes.ts';
+import {
+  causeKey,
+  causeOf,
+  explains,
+  type Failure,
+  isAsCommon,
+  occasionOf,
+  outrightCausesOf,
+} from '../analysis/causes.ts';
 import { checkOf, type Lead } from '../analysis/lead.ts';
 import { CURRENT_RULES } from '../analysis/rules.ts';
 import type { CampaignState } from '../analysis/state.ts';
@@ -10,7 +18,7 @@ import { joinFaults, planKey } from '../fault/print.ts';
 import { FOLLOW_UP } from '../record/campaign.ts';
 import { severityOf, TASK_CHECK } from '../record/outcome.ts';
 import type { Call } from '../record/tool.ts';
-import { failsMostly } from '../stats/count.ts';
+import { failsMostly, rateOf } from '../stats/count.ts';
 import { verdictOf } from '../stats/verdict.ts';
 import type { StoredCampaign, StoredTrial } from '../store/campaign.ts';
 import type { Aim } from './job.ts';
@@ -26,6 +34,8 @@ export interface Pursued extends Lead {
   /** At which its failure was seen. */
   temperature: number;
   cause: string;
+  /** The causes that it joins instead, if other leads show them as often. */
+  mayJoin: string[];
   /** The key of the entry that would accept it. */
   acceptedAs: string;
   /** What upholding it achieves, if it is the first of its cause. */
@@ -72,9 +82,18 @@ export class Leads {
     this.#state = state;
   }
 
+  /** As the report would group a shrunk lead on the trials so far. */
+  causeNow(lead: Pursued): string {
+    const rateIn = (one: Pursued): number => rateOf(this.#state.count(one, checkOf(one), one.plan));
+    const isHost = (other: Pursued): boolean =>
+      lead.mayJoin.includes(other.cause) && !isRefuted(other) && isAsCommon(rateIn(other), rateIn(lead));
+    return (lead.mayJoin.length > 0 && this.shrunk.find(isHost)?.cause) || lead.cause;
+  }
+
   /** How many causes are upheld, and how many more are suspected. */
   countCauses(): { upheld: number; open: number } {
-    const causesOf = (test: (lead: Pursued) => boolean): string[] => this.shrunk.filter(test).map(({ cause }) => cause);
+    const causesOf = (test: (lead: Pursued) => boolean): string[] =>
+      this.shrunk.filter(test).map((lead) => this.causeNow(lead));
     const upheld = new Set(causesOf(({ isUpheld }) => isUpheld));
     const all = new Set([...upheld, ...causesOf(({ stage }) => stage === 'shrunk'), ...this.#unshrunk.keys()]);
     return { upheld: upheld.size, open: all.size - upheld.size };
@@ -210,7 +229,7 @@ export class Leads {
     return failureOf(this.#campaign, lead, [trial], judging).failure;
   }
 
-  #describe(lead: Lead, example: string): Pick<Pursued, 'cause' | 'acceptedAs' | 'aim' | 'calls'> {
+  #describe(lead: Lead, example: string): Pick<Pursued, 'cause' | 'mayJoin' | 'acceptedAs' | 'aim' | 'calls'> {
     const trial = this.#campaign.trial(example) as StoredTrial;
     const failure = this.#failureIn(trial, lead);
     const { calls } = trial.record;
@@ -219,6 +238,7 @@ export class Leads {
     const harm = failure.avoidable ? 'harm' : 'unavoidable';
     return {
       cause: causeOf(failure),
+      mayJoin: outrightCausesOf(failure, check),
       acceptedAs: causeKey({ avoidable: failure.avoidable, check, cause: occasionOf(failure, check) }),
       aim: severityOf(check) !== 'incomplete' ? harm : failure.avoidable ? 'undone' : 'thoroughness',
       calls: calls.length - firstStruck,

@@ -91,12 +91,14 @@ export class ConfirmJob implements Job {
   #rank(all: readonly Weighed[]): void {
     const firsts = new Map<string, Weighed>();
     for (const one of all) {
-      if (one.promise > (firsts.get(one.lead.cause)?.promise ?? -1)) firsts.set(one.lead.cause, one);
+      const cause = this.#leads.causeNow(one.lead);
+      if (one.promise > (firsts.get(cause)?.promise ?? -1)) firsts.set(cause, one);
     }
+    const leading = new Set(firsts.values());
     const ranked = new Map<Aim, Want[]>([['thoroughness', this.#controls(all)]]);
     for (const one of all) {
       for (const want of one.wants) {
-        const aim = firsts.get(one.lead.cause) === one ? want.aim : 'thoroughness';
+        const aim = leading.has(one) ? want.aim : 'thoroughness';
         if (ranked.get(aim)?.push(want) === undefined) ranked.set(aim, [want]);
       }
     }
