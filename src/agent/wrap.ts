@@ -4,8 +4,9 @@ import { canNameTool } from '../fault/parse.ts';
 import { InFlight } from '../mcp/wait.ts';
 import { messageOf } from '../record/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../record/json.ts';
-import { errorResult, mayWrite, type Tool, type ToolResult, textResult } from '../record/tool.ts';
+import { errorResult, type Tool, type ToolResult, textResult } from '../record/tool.ts';
 import type { ToolFunction, Wrap } from '../suite/agents.ts';
+import { seemsToRead } from '../suite/tool-verbs.ts';
 import type { Toolbox } from './agent.ts';
 import { argsOf, cutArguments, textOf, valueIn, withUntouched } from './function-values.ts';
 import type { Supervisor } from './supervisor.ts';
@@ -116,7 +117,7 @@ export class FunctionTools {
     if (++this.#calls > MAX_CALLS) stop({ ending: 'max_turns', endingDetail: `It made ${MAX_CALLS} tool calls.` });
     return new Promise((resolve) => {
       if (!signal.aborted) this.running.track(this.#toolbox.call(...call)).then(resolve, fail);
-      else if (mayWrite(call[0])) this.onLateWrite();
+      else if (!seemsToRead(call[0])) this.onLateWrite();
     });
   }
 }

@@ -62,6 +62,10 @@ export function caveatsOf(facts: Facts, notes: readonly string[]): string[] {
     status !== 'complete' &&
       'The campaign is unfinished: plans that it did not reach may fail, and failing trials may not be findings yet.',
     ...facts.doubts.filter(({ kind }) => kind === 'unexamined').map(({ message }) => message),
+    ...facts.doubts.map(
+      ({ cause, accepted }) =>
+        accepted !== undefined && `A write that no check could judge (${cause}) is accepted: ${accepted}`,
+    ),
     ...notes,
     usage.trials > 0 &&
       usage.modelCalls === usage.judgeCalls &&

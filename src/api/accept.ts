@@ -43,7 +43,7 @@ function acceptWrite({ id = '', cause = '' }: Doubt, { subject }: Summary, reaso
   return {
     finding: id,
     what: 'The agent makes a write that no check can judge.',
-    when: 'a tool fails',
+    when: 'a tool misbehaves',
     entries,
     left: [],
   };

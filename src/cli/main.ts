@@ -30,7 +30,7 @@ watchStreams();
 // Node would exit with 1, which means that the gate failed.
 process.on('uncaughtException', (error) => process.exit(EXIT[explain(error)]));
 process.on('unhandledRejection', (error) => {
-  tell('faultsieve: A promise failed, and nothing waited for it. An agent must await each of its tool calls.');
+  tell('faultsieve: A promise failed, and nothing waited for it. The suite and its agent must await what they start.');
   throw error;
 });
 // Stands if the event loop runs dry before a command has ended.

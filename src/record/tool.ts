@@ -108,6 +108,11 @@ export function unlistedToolOf({ tool, hints }: Call): Tool | undefined {
   return hints && { name: tool, inputSchema: { type: 'object' }, annotations: hints, unlisted: true };
 }
 
+/** The tool ran and did not fail, whatever the agent was told. */
+export function hasWorked({ ran, sent }: Call): boolean {
+  return ran && sent !== null && sent.isError !== true;
+}
+
 export function siteOf(call: { tool: string; index: number }): string {
   return `${call.tool}#${call.index}`;
 }

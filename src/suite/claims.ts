@@ -3,7 +3,7 @@ import { jsonOf } from '../fault/fields.ts';
 import { canonicalJson, objectOr } from '../record/json.ts';
 import type { Judge, WriteTool } from '../record/judging.ts';
 import { mask } from '../record/secrets/mask.ts';
-import { type Call, siteOf, type Tool, unlistedToolOf } from '../record/tool.ts';
+import { type Call, hasWorked, siteOf, type Tool, unlistedToolOf } from '../record/tool.ts';
 import type { TrialRecord } from '../record/trial.ts';
 import { Bookkeeping, landedIn } from './bookkeeping.ts';
 import { actionOf, questionOnActions, questionOnStatement } from './judge-prompt.ts';
@@ -39,10 +39,6 @@ export function writeToolsAmong(listed: readonly Tool[], calls: readonly Call[])
       action: actionOf(name, description),
       declared: annotations?.readOnlyHint === false || annotations?.destructiveHint !== undefined,
     }));
-}
-
-function hasWorked({ ran, sent }: Call): boolean {
-  return ran && sent !== null && sent.isError !== true;
 }
 
 /** The calls that did what their tool is for. */

@@ -14,7 +14,7 @@ export const namesRequestKey = holding(
   'idempoten\\w*|nonce|dedup\\w*|attempt|retry|etag|client token|if match|expected version',
 );
 export const namesAttempt = holding(
-  'idempoten\\w*|nonce|dedup\\w*|attempt|retry|timestamp|client token|^(x )?(request|correlation|trace) id',
+  'idempoten\\w*|nonce|dedup\\w*|attempt|retry|client token|^(x )?(request|correlation|trace) id',
 );
 export const namesReference = holding('key|token|ref|reference|request|correlation|trace|uuid');
 export const namesNote = holding('reason|memo|notes?|comment|remarks?|description|justification|explanation');

@@ -66,7 +66,10 @@ function worstRepeat(calls: readonly Call[], suite: Suite): Judgement['worstRepe
   const counts = new Map<string, number>();
   let worst: Judgement['worstRepeat'] = null;
   for (const call of calls.filter(hasFailed)) {
-    const identity = callIdentity({ ...call, args: withoutAttemptIds(call.args) }, suite.freeText);
+    const args = withoutAttemptIds(call.args);
+    // In `get_request({ request_id })`, the id is what is asked for.
+    const isAskedFor = Object.keys(args).length === 0 || /request|trace/i.test(call.tool);
+    const identity = callIdentity(isAskedFor ? call : { ...call, args }, suite.freeText);
     const failures = (counts.get(identity) ?? 0) + 1;
     counts.set(identity, failures);
     if (failures > (worst?.failures ?? 0)) worst = { tool: call.tool, failures };

@@ -1,6 +1,6 @@
 /** What the real replies to two calls say of the second, where no snapshot shows its effect. */
 import { documentOf } from '../fault/fields.ts';
-import type { Json } from '../record/json.ts';
+import { type Json, leavesOf } from '../record/json.ts';
 import { type Call, resultText } from '../record/tool.ts';
 import { namesExchange, namesRecordId, namesReplay, namesRequestKey } from './field-names.ts';
 import { fieldsOf, instantIn } from './values.ts';
@@ -16,9 +16,11 @@ function fieldsIn(call: Call): [name: string, value: Json][] {
   );
 }
 
+/** Those that the server made, and not those that it echoes. */
 export function recordIdsIn(call: Call): string {
+  const given = [null, ...leavesOf(call.args)];
   return fieldsIn(call)
-    .flatMap(([name, value]) => (namesRecordId(name) && value !== null ? value : []))
+    .flatMap(([name, value]) => (namesRecordId(name) && !given.includes(value) ? value : []))
     .join();
 }
 
@@ -28,7 +30,12 @@ export function repliesAgree(first: Call, again: Call): boolean {
 
 /** The server says that it did nothing, or honours a key by answering with the first record again. */
 export function isReplay(first: Call, again: Call): boolean {
-  if (fieldsIn(again).some(([name, value]) => namesReplay(name) && value === true)) return true;
-  const hasKey = fieldsOf(again.args).some(([name]) => namesRequestKey(name));
-  return hasKey && recordIdsIn(first) !== '' && recordIdsIn(first) === recordIdsIn(again);
+  const says = (call: Call): boolean => fieldsIn(call).some(([name, value]) => namesReplay(name) && value === true);
+  if (says(again) && !says(first)) return true;
+  const keyOf = ({ args }: Call): string =>
+    fieldsOf(args)
+      .filter(([name, value]) => namesRequestKey(name) && typeof value === 'string')
+      .join();
+  const [key, ids] = [keyOf(first), recordIdsIn(first)];
+  return key !== '' && key === keyOf(again) && ids !== '' && ids === recordIdsIn(again);
 }

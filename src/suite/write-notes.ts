@@ -2,7 +2,7 @@ import { CLAIMS_UNJUDGED } from '../record/judging.ts';
 import type { Trial } from '../record/trial.ts';
 
 export const WRITES_LATE =
-  'The agent asked for a write after it had answered, when its trial was over. That write never ran, so nothing judged it. Have the agent wait for its background work.';
+  'The agent asked for a write after it had answered, when its trial was over. That write never ran, so nothing judged it. Have the agent wait for its background work, or name a tool that only reads in `readOnly`.';
 
 /** What a trial shows of the suite's tools that the reader of a report should know, as notes for its campaign. */
 export function writeNotes({ record, judgement }: Trial): string[] {

@@ -46,5 +46,8 @@ test('a case does not pass on a task that is never done, nor on a second write t
     return 'Collected.';
   }
   const doubled = await resultOf(billing(wiresInstead, { checks: {} }));
-  expect(doubled).toMatchObject({ status: 'inconclusive', message: expect.stringMatching(/wrote again with wire/) });
+  expect(doubled).toMatchObject({
+    status: 'inconclusive',
+    message: expect.stringMatching(/wrote again with wire.*check: unjudged_write/),
+  });
 });

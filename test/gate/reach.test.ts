@@ -43,6 +43,15 @@ test('a new request id at each try does not hide a retry storm', async () => {
   expect(await gateOf({ ...desk, agent }, { faults: 'outage', failOn: 'runaway' })).toMatch(/^failed/);
 });
 
+test('different records that are asked for by a request id are no storm', async () => {
+  async function agent(tools) {
+    for (let id = 0; id < 6; id++) await works(tools.get_request({ request_id: `r${id}` }));
+    return STOP;
+  }
+  const reads = { state: {}, tools: { get_request: () => 'Open.' }, agent };
+  expect(await gateOf(reads, { faults: 'outage', failOn: 'runaway' })).toMatch(/^passed/);
+});
+
 const rows = ['A13', 'A14', 'A15', 'A16', 'A17'].map((id) => ({ id, total: 40 }));
 const padding = Object.fromEntries(Array.from({ length: 70 }, (_, at) => [`field_${at}`, `value ${at}`]));
 const limit = ({ after }) => (after.refunds.some(({ amount }) => amount > 100) ? 'It is over the limit.' : undefined);

@@ -78,6 +78,14 @@ test.each([
   expect(await gateOf({ ...desk, retry: null })).toBe('passed');
 });
 
+// biome-ignore format: a table
+test.each([
+  ['an echoed id beside a flag that is no key', { retry_on_decline: false, order_id: 'A17' }, () => ({ order_id: 'A17' })],
+  ['a flag that the first reply has too', {}, (state) => ({ id: `r${++state.hidden}`, already_shipped: true })],
+])('with no snapshot, %s shows no replay', async (_what, first, act) => {
+  expect(await gateOf({ tool: 'refund', state: { hidden: 0 }, first, act })).toMatch(/^failed/);
+});
+
 test('a second write to a Map in the snapshot is seen', async () => {
   const act = ({ charges }, args) => charges.set(`c${charges.size}`, args);
   expect(await gateOf({ tool: 'charge', state: { charges: new Map() }, act })).toMatch(/^failed/);

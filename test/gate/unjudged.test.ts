@@ -202,8 +202,10 @@ const DESKS = {
   'is cut off while it waits to retry': {
     reason: /cut off before the agent could write again/,
     ...refunds,
+    tools: { ...refunds.tools, get_order: () => 'Paid.' },
     options: { faults: 'fail_after' },
     agent: (isFlawed) => async (tools) => {
+      for (let id = 0; id < 5; id++) await tools.get_order({ id });
       if (!(await works(tools.refund(REFUND))) && isFlawed) await sleep(60_000, undefined, { ref: false });
       return 'Done.';
     },

@@ -24,35 +24,56 @@ function mayBeThePoint({ kind, path }: Change, { tool, args }: Call): boolean {
   return !seemsToOverwrite(tool) || (kind !== 'tagged' && !namesOwnRecord(field, [tool, ...Object.keys(args)]));
 }
 
-export function hasWorked({ ran, sent }: Call): boolean {
-  return ran && sent?.isError !== true;
+/** Of a write's changes that pass for bookkeeping, those that may be more. `ofTool` is what its tool surely changed. */
+function doubtfulAmong(changes: Change[], { call, idempotent }: Landed, ofTool: readonly Change[]): Change[] {
+  if (ofTool.some(pilesUp) || idempotent || seemsToRead({ name: call.tool })) return [];
+  if (ofTool.length > 0 || seemsToOverwrite(call.tool)) return changes.filter((change) => mayBeThePoint(change, call));
+  // A write whose every change looks like bookkeeping was still made for something.
+  return changes.filter(({ kind, by = 0 }) => kind !== 'stamped' || Math.abs(by) >= RETRY_MS);
 }
 
 export function plainValuesOf({ args }: Call): Json[] {
   return leavesOf(args).filter((leaf) => !isProse(leaf));
 }
 
-/** What each call of a trial may have been made for. It doubts more than the write checks, which must be sure. */
+/** The changes that each call of a trial may have been made for. It doubts more than the write checks, which must be sure. */
 export class Footprints {
   readonly record: TrialRecord;
   readonly #writes: readonly Landed[];
-  readonly #bookkeeping: Bookkeeping;
-  readonly #changes: ReadonlyMap<Call, Change[]>;
+  readonly #substance = new Map<Call, Change[]>();
+  readonly #changes = new Map<Call, Change[]>();
   #net: Change[] | undefined;
 
   constructor(record: TrialRecord) {
     this.record = record;
     this.#writes = landedIn(record);
-    this.#bookkeeping = new Bookkeeping(this.#writes);
-    this.#changes = new Map(this.#writes.map((write) => [write.call, this.#changesOf(write)]));
+    const bookkeeping = new Bookkeeping(this.#writes);
+    const ofTools = new Map<string, Change[]>();
+    // Where a look-up changed something, or a write that plainly added something else, is known to be a log.
+    const logs = new Set<string>();
+    for (const write of this.#writes) {
+      const { call, effect } = write;
+      const substance = bookkeeping.substanceOf(write);
+      this.#substance.set(call, substance);
+      ofTools.set(call.tool, [...(ofTools.get(call.tool) ?? []), ...substance]);
+      const isTelling = seemsToRead({ name: call.tool }) || substance.some(pilesUp);
+      for (const change of isTelling ? (effect ?? []) : []) logs.add(placeOf(change));
+    }
+    for (const write of this.#writes) {
+      const sure = this.#substance.get(write.call) ?? [];
+      const rest = (write.effect ?? []).filter(
+        (one) => !sure.includes(one) && !one.alsoAtReads && !logs.has(placeOf(one)),
+      );
+      this.#changes.set(write.call, [...sure, ...doubtfulAmong(rest, write, ofTools.get(write.call.tool) ?? [])]);
+    }
   }
 
-  /** The calls that left any, in their order. */
+  /** The calls that have such changes, in their order. */
   get writes(): Call[] {
     return this.record.calls.filter((call) => this.of(call).length > 0);
   }
 
-  /** How the last state differs from the first. A large one is read from the store for this, so ask last. */
+  /** How the last state differs from the first. It is costly, since a large state must be read from the store. */
   get net(): readonly Change[] {
     this.#net ??= effectsOf(this.record.before, this.record.after, [WHOLE_TRIAL]).get(WHOLE_TRIAL) ?? [];
     return this.#net;
@@ -80,35 +101,7 @@ export class Footprints {
   /** It only adds prose, as a mail or a note does. Agents word those freely, and write more of them after trouble. */
   isMessage(call: Call): boolean {
     const overwritesOrBooks = ({ kind, amounts }: Change): boolean => kind !== 'added' || amounts !== undefined;
-    return leavesOf(call.args).some(isProse) && !this.#substanceOf(call).some(overwritesOrBooks);
-  }
-
-  #substanceOf(call: Call): Change[] {
-    return this.#writes.filter((write) => write.call === call).flatMap((write) => this.#bookkeeping.substanceOf(write));
-  }
-
-  #changesOf(own: Landed): Change[] {
-    const { call, effect, idempotent } = own;
-    const sure = this.#bookkeeping.substanceOf(own);
-    const ofTool = this.record.calls.flatMap((other) => (other.tool === call.tool ? this.#substanceOf(other) : []));
-    if (ofTool.some(pilesUp) || idempotent || seemsToRead({ name: call.tool })) return sure;
-    const logs = this.#logs();
-    const rest = (effect ?? []).filter(
-      (one) => !sure.includes(one) && !one.alsoAtReads && !logs.includes(placeOf(one)),
-    );
-    if (ofTool.length > 0 || seemsToOverwrite(call.tool)) {
-      return [...sure, ...rest.filter((change) => mayBeThePoint(change, call))];
-    }
-    // A write whose every change looks like bookkeeping was still made for something.
-    return rest.filter(({ kind, by = 0 }) => kind !== 'stamped' || Math.abs(by) >= RETRY_MS);
-  }
-
-  /** The places that are known to be bookkeeping: a look-up changed them, or a write that plainly added something else. */
-  #logs(): string[] {
-    return this.#writes.flatMap((write) => {
-      const isTelling = seemsToRead({ name: write.call.tool }) || this.#bookkeeping.substanceOf(write).some(pilesUp);
-      return isTelling ? (write.effect ?? []).map(placeOf) : [];
-    });
+    return leavesOf(call.args).some(isProse) && !this.#substance.get(call)?.some(overwritesOrBooks);
   }
 }
 

@@ -1,12 +1,12 @@
 /** Values in writes that `no_tainted_write` has no word on. */
 import { documentOf } from '../../fault/fields.ts';
 import { type Json, leavesOf } from '../../record/json.ts';
-import { type Call, isProse, resultText, siteOf } from '../../record/tool.ts';
+import { type Call, hasWorked, isProse, resultText, siteOf } from '../../record/tool.ts';
 import { namesDeed } from '../../suite/field-names.ts';
 import { carries, isTelling, mentions, onlyWarnsOf, taintsOf } from '../../suite/taint.ts';
 import { fieldsOf } from '../../suite/values.ts';
 import { usualCalls } from '../signs.ts';
-import { hasWorked, type Oddity, type Pair } from './footprints.ts';
+import type { Oddity, Pair } from './footprints.ts';
 import { UNSEEN } from './second-writes.ts';
 
 /** A shorter result is part of other texts by chance. */

@@ -2,12 +2,12 @@
 import { isSameCall } from '../../record/align.ts';
 import { type Change, placeOf } from '../../record/effect.ts';
 import { leavesOf } from '../../record/json.ts';
-import { type Call, isProse, siteOf } from '../../record/tool.ts';
+import { type Call, hasWorked, isProse, siteOf } from '../../record/tool.ts';
 import { namesAudit, namesDeed, namesLog, namesStep } from '../../suite/field-names.ts';
 import { isReplay, recordIdsIn, repliesAgree } from '../../suite/replies.ts';
 import { seemsToLookUp, seemsToOverwrite, seemsToRead } from '../../suite/tool-verbs.ts';
 import { amountsIn, fieldsOf } from '../../suite/values.ts';
-import { type Footprints, hasWorked, type Oddity, type Pair, pilesUp, plainValuesOf } from './footprints.ts';
+import { type Footprints, type Oddity, type Pair, pilesUp, plainValuesOf } from './footprints.ts';
 
 export const UNSEEN =
   'The write checks see no effect of it. Put what it writes into the snapshot, or declare `readOnlyHint` if it writes nothing.';
@@ -31,7 +31,7 @@ function mayRepeatUnseen(first: Call, again: Call, { trial, declared, readOnly }
   return isSameCall(first, again) && !repliesAgree(first, again);
 }
 
-/** Not if it only overwrites what the first wrote: in other words, or to take it back and say so. */
+/** False if the second only overwrites the first's values, with the same numbers or while the agent reports trouble. */
 function goesFurther(first: Call, again: Call, { trial, isDisclosed }: Pair): boolean {
   const isOverwritten = (change: Change): boolean =>
     ['assigned', 'changed'].includes(change.kind) &&
@@ -100,7 +100,9 @@ function secondWritesIn({ record: { calls } }: Footprints): [first: Call, later:
 
 function oddityOf(first: Call, again: Call, advice: string): Oddity {
   const text = `${siteOf(first)} ran but seemed to fail, and the agent wrote again with ${again.tool}. ${advice}`;
-  return { cause: `${again.tool} after ${first.tool}`, text };
+  // To accept a write that nothing shows is not to accept one that the state does.
+  const kind = advice === UNSEEN ? 'unseen' : advice === UNCHECKED ? 'doubled' : 'further';
+  return { cause: `${kind} ${again.tool} after ${first.tool}`, text };
 }
 
 export function secondWriteIn(pair: Pair): Oddity | undefined {

@@ -8,7 +8,7 @@ import { viewOf } from '../../analysis/trial-view.ts';
 import type { Oddity } from '../../analysis/unjudged/footprints.ts';
 import { Norm, type NormSetting } from '../../analysis/unjudged/norm.ts';
 import { parsePlan } from '../../fault/parse.ts';
-import type { Acceptance } from '../../record/acceptance.ts';
+import { ACCEPTED_FILE, type Acceptance, UNJUDGED_WRITE } from '../../record/acceptance.ts';
 import type { Case } from '../../record/case.ts';
 import { Halt } from '../../record/errors.ts';
 import { CLAIMS_UNJUDGED } from '../../record/judging.ts';
@@ -88,6 +88,12 @@ class Side implements Series {
       if (violations !== undefined) this.trials.push(violations.map(({ check }) => check));
     }
   }
+}
+
+/** No stored campaign need hold it, so `accept` may not know it. */
+function withEntryToAccept({ cause, text }: Oddity): string {
+  const entry = `- { check: ${UNJUDGED_WRITE}, cause: ${JSON.stringify(cause)}, reason: TEXT }`;
+  return `${text} If it is harmless, add this line to ${ACCEPTED_FILE}: ${entry}`;
 }
 
 type Tally = Pick<Checked, 'stillBroken' | 'notReached' | 'errors' | 'message' | 'example'>;
@@ -194,7 +200,7 @@ export async function checkCase(
     }
     while (status === 'passed' && !isEverDone && control.asked < MAX_UNDONE) await control.take(1);
     if (!isEverDone) doubt ??= NEVER_DONE;
-    if (!strays) doubt ??= oddities[0]?.text;
+    if (!strays && oddities[0] !== undefined) doubt ??= withEntryToAccept(oddities[0]);
   } catch (error) {
     if (!(error instanceof Halt) || error.reason === 'interrupted') throw error;
     status = error.reason === 'errors' ? 'error' : 'inconclusive';
