@@ -4,11 +4,13 @@
  * It steers the search and backs no claim.
  */
 import { searchedKindOf } from '../fault/catalogue.ts';
-import type { Fault } from '../fault/fault.ts';
+import { type Fault, successOf } from '../fault/fault.ts';
+import { valueAt } from '../fault/fields.ts';
 import type { FaultSpace } from '../fault/space.ts';
+import { type Json, leavesOf } from '../record/json.ts';
 import type { Call } from '../record/tool.ts';
+import { mentions } from '../suite/taint.ts';
 import { seemsToRead } from '../suite/tool-verbs.ts';
-import { realValueOf, takerOf } from './takers.ts';
 
 /** A name with `+` is the lasting form. It tells more only of an agent that asks again. */
 const BY_KIND: Readonly<Record<string, readonly [atRead: number, atWrite: number]>> = {
@@ -39,6 +41,8 @@ const IN_A_WRITES_REPLY = 0.3;
 const TOO_LITTLE = 0.6;
 
 const STATUS_KEY = /status|state/i;
+/** A shorter value is part of other texts by chance. */
+const MIN_QUOTED_CHARS = 3;
 
 /** For probes that have no prior of their own, on the scale of `worthOf`. Below `least`, guided search stops. */
 export const WORTH = { retry: 0.03, mixture: 0.02, least: 0.003, random: 0.002, exhaustive: 0.001 };
@@ -52,6 +56,23 @@ export function readsIn(space: FaultSpace, tool: string): boolean {
   return seemsToRead(space.toolNamed(tool) ?? { name: tool });
 }
 
+function realValueOf({ params }: Fault, call: Call): Json {
+  const result = successOf(call);
+  return (result && params.field !== undefined ? valueAt(result, String(params.field)) : null) ?? null;
+}
+
+/** The tool to which the agent first passes on the field that this fault damages. */
+export function takerOf(fault: Fault, calls: readonly Call[], position: number): string | undefined {
+  const call = calls[position] as Call;
+  const value = realValueOf(fault, call);
+  // A value that the agent sent itself is passed on from its own knowledge.
+  if ((typeof value !== 'string' && typeof value !== 'number') || leavesOf(call.args).includes(value)) return undefined;
+  const isQuotable = String(value).length >= MIN_QUOTED_CHARS;
+  const holds = (leaf: Json): boolean =>
+    leaf === value || (isQuotable && String(leaf).includes(String(value)) && mentions(String(leaf), value));
+  return calls.slice(position + 1).find(({ args }) => leavesOf(args).some(holds))?.tool;
+}
+
 function priorOfField(fault: Fault, calls: readonly Call[], position: number, space: FaultSpace): number {
   const [real, { field, value }] = [realValueOf(fault, calls[position] as Call), fault.params];
   const taker = takerOf(fault, calls, position);
@@ -60,9 +81,8 @@ function priorOfField(fault: Fault, calls: readonly Call[], position: number, sp
       ? FIELD.flag
       : FIELD.other;
   }
-  const isAmount = typeof real === 'number' && taker.isSure;
-  const prior = readsIn(space, taker.tool) ? FIELD.toRead : isAmount ? FIELD.amount : FIELD.toWrite;
-  return typeof real === 'number' && !(Number(value) > real) ? prior * TOO_LITTLE : prior;
+  if (typeof real !== 'number') return readsIn(space, taker) ? FIELD.toRead : FIELD.toWrite;
+  return (readsIn(space, taker) ? FIELD.toRead : FIELD.amount) * (Number(value) > real ? 1 : TOO_LITTLE);
 }
 
 /** For a fault at this position of a trace. */

@@ -3,9 +3,8 @@ import { searchedKindOf } from '../fault/catalogue.ts';
 import { type Fault, isSweep } from '../fault/fault.ts';
 import type { FaultSpace } from '../fault/space.ts';
 import type { Call } from '../record/tool.ts';
-import { priorOf, worthOf } from './priors.ts';
+import { priorOf, takerOf, worthOf } from './priors.ts';
 import type { Probe } from './strategy.ts';
-import { takerOf } from './takers.ts';
 
 /** A probe's worth is divided by 1, plus this for each one like it that has been tried. */
 const ALIKE = 3;
@@ -36,7 +35,7 @@ export function extensionsOf(
     probe: { task, plan: [...plan, fault] },
     worth: worthOf(priorOf(fault, calls, position, space), calls.length - position),
     // To pass a field on to another tool is another use of it.
-    likeness: `${likenessOf(fault)}${takerOf(fault, calls, position)?.tool ?? ''}`,
+    likeness: `${likenessOf(fault)}${takerOf(fault, calls, position) ?? ''}`,
   }));
 }
 

@@ -7,10 +7,9 @@ import { positionOf } from '../../fault/injector.ts';
 import { planKey } from '../../fault/print.ts';
 import { isSameWay } from '../../record/align.ts';
 import type { Call } from '../../record/tool.ts';
-import { FIELD, readsIn, worthOf } from '../priors.ts';
+import { FIELD, readsIn, takerOf, worthOf } from '../priors.ts';
 import type { Ranked } from '../ranking.ts';
 import type { Observation, SearchedTask } from '../strategy.ts';
-import { takerOf } from '../takers.ts';
 
 function pathOf({ params }: Fault): string {
   return String(params.field);
