@@ -20,8 +20,8 @@ interface Sighted extends Oddity {
 /** Under checks of the suite's own, few trials can show anything, and a large campaign should not open them all. */
 function isWorthOpening({ fired, checks }: TrialEntry, { recordsWrites, roles }: TaskSurvey): boolean {
   if (recordsWrites || checks.includes(CLEAN_TERMINATION)) return true;
-  const [first, ...others] = parsePlan(joinFaults(fired));
-  if (first === undefined || others.length > 1) return false;
+  const [first] = fired.length > 2 ? [] : parsePlan(fired[0] ?? '');
+  if (first === undefined) return false;
   return roles?.[first.tool] === 'wrote' && kindNamed(first.kind).symptom === 'error' && first.kind !== 'fail_before';
 }
 
