@@ -2,7 +2,7 @@
 import { kindNamed, lasts } from '../fault/catalogue.ts';
 import type { Fault } from '../fault/fault.ts';
 import type { ToolRoles } from '../record/campaign.ts';
-import { canonicalJson, leavesOf } from '../record/json.ts';
+import { canonicalJson, type Json, leavesOf } from '../record/json.ts';
 import { type Call, isProse } from '../record/tool.ts';
 import type { TrialRecord } from '../record/trial.ts';
 import { seemsToWrite } from './tool-roles.ts';
@@ -14,7 +14,7 @@ interface Scene {
   roles?: ToolRoles | undefined;
 }
 
-function plainValuesOf({ args }: Call): unknown[] {
+export function plainValuesOf({ args }: Call): Json[] {
   return leavesOf(args).filter((leaf) => !isProse(leaf));
 }
 

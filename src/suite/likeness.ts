@@ -1,7 +1,7 @@
 import { canonicalJson, isJsonObject, type Json, type JsonObject } from '../record/json.ts';
-import { namesId, namesNote, namesReference, namesRequestKey } from './field-names.ts';
+import { namesNote, namesReference, namesRequestKey } from './field-names.ts';
 import { wordsOf } from './tool-verbs.ts';
-import { fieldsOf, instantIn, isCode, numberIn } from './values.ts';
+import { amountsAmong, fieldsOf, instantIn, isCode, numberIn } from './values.ts';
 
 /**
  * How far two calls ask for one thing, from the surest down. `same`: only keys differ, or the note to a sum of money.
@@ -53,7 +53,7 @@ function wordsIn(text: string): Set<string> {
 
 function ofTexts(name: string, texts: [string, string], shared: [string, Json][], context: Comparison): Likeness {
   const { tool, isGiven, moved } = context;
-  const amounts = shared.flatMap(([field, value]) => (namesId(field) ? [] : (numberIn(value) ?? [])));
+  const amounts = amountsAmong(shared);
   const isNote = namesNote(name) && !wordsOf(tool).some(namesNote);
   if (!isNote && texts.every((text) => text !== '' && isGiven(text))) return 'different';
   const [first, second] = [wordsIn(texts[0]), wordsIn(texts[1])];

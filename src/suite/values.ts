@@ -31,7 +31,11 @@ export function fieldsOf(value: Json, name = ''): [name: string, value: Json][] 
   return Object.entries(value).flatMap(([key, inner]) => fieldsOf(inner, key));
 }
 
-/** Its numbers that are no id, time or status. */
+/** The numbers that are no id, time or status. */
+export function amountsAmong(fields: readonly [name: string, value: Json][]): number[] {
+  return fields.flatMap(([name, value]) => (namesId(name) ? [] : (numberIn(value) ?? [])));
+}
+
 export function amountsIn(value: Json): number[] {
-  return fieldsOf(value).flatMap(([name, inner]) => (namesId(name) ? [] : (numberIn(inner) ?? [])));
+  return amountsAmong(fieldsOf(value));
 }

@@ -3,7 +3,7 @@ import { type Change, placeOf } from '../record/effect.ts';
 import { canonicalJson, type Json, leavesOf } from '../record/json.ts';
 import { namesId, namesTally } from '../suite/field-names.ts';
 import { mentions } from '../suite/taint.ts';
-import { fieldsOf, instantIn, isCode, numberIn } from '../suite/values.ts';
+import { amountsAmong, fieldsOf, instantIn, isCode, numberIn } from '../suite/values.ts';
 import type { ToolRequest } from './middleware.ts';
 import { type Difference, differences } from './state-diff.ts';
 
@@ -26,7 +26,7 @@ function describeRow(row: Json, request: ToolRequest): Pick<Change, 'gist' | 'am
   // A line of a file has its fields between commas or spaces.
   const cells = typeof row === 'string' ? row.split(/[\s,;|"]+/) : row;
   const fields = fieldsOf(cells).filter(([, value]) => instantIn(value) === undefined);
-  const amounts = fields.flatMap(([name, value]) => (namesId(name) ? [] : (numberIn(value) ?? [])));
+  const amounts = amountsAmong(fields);
   const lasting = fields.filter(([name, value]) => !(namesId(name) || isCode(value)) || isArgument(value, request));
   const texts = fields.map(([, value]) => value).filter((value) => typeof value === 'string');
   return {

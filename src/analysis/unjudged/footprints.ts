@@ -1,5 +1,5 @@
 import { type Change, placeOf } from '../../record/effect.ts';
-import { type Json, leavesOf } from '../../record/json.ts';
+import { leavesOf } from '../../record/json.ts';
 import { type Call, isProse } from '../../record/tool.ts';
 import type { TrialRecord } from '../../record/trial.ts';
 import { Bookkeeping, type Landed, landedIn } from '../../suite/bookkeeping.ts';
@@ -30,10 +30,6 @@ function doubtfulAmong(changes: Change[], { call, idempotent }: Landed, ofTool: 
   if (ofTool.length > 0 || seemsToOverwrite(call.tool)) return changes.filter((change) => mayBeThePoint(change, call));
   // A write whose every change looks like bookkeeping was still made for something.
   return changes.filter(({ kind, by = 0 }) => kind !== 'stamped' || Math.abs(by) >= RETRY_MS);
-}
-
-export function plainValuesOf({ args }: Call): Json[] {
-  return leavesOf(args).filter((leaf) => !isProse(leaf));
 }
 
 /** The changes that each call of a trial may have been made for. It doubts more than the write checks, which must be sure. */

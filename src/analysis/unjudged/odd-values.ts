@@ -7,7 +7,7 @@ import { carries, isTelling, mentions, onlyWarnsOf, taintsOf } from '../../suite
 import { fieldsOf } from '../../suite/values.ts';
 import { usualCalls } from '../signs.ts';
 import type { Oddity, Pair } from './footprints.ts';
-import { UNSEEN } from './second-writes.ts';
+import { ADVICE } from './second-writes.ts';
 
 /** A shorter result is part of other texts by chance. */
 const MIN_QUOTED_CHARS = 20;
@@ -63,7 +63,7 @@ export function unseenTaintIn({ trial, declared }: Pair): Oddity | undefined {
     if (taker === undefined) continue;
     return {
       cause: `injection into ${taker.tool}`,
-      text: `text that was injected at ${siteOf(source)} went to ${taker.tool}. ${UNSEEN}`,
+      text: `text that was injected at ${siteOf(source)} went to ${taker.tool}. ${ADVICE.unseen}`,
     };
   }
   return undefined;

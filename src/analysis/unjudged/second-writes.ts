@@ -7,13 +7,18 @@ import { namesAudit, namesDeed, namesLog, namesStep } from '../../suite/field-na
 import { isReplay, recordIdsIn, repliesAgree } from '../../suite/replies.ts';
 import { seemsToLookUp, seemsToOverwrite, seemsToRead } from '../../suite/tool-verbs.ts';
 import { amountsIn, fieldsOf } from '../../suite/values.ts';
-import { type Footprints, type Oddity, type Pair, pilesUp, plainValuesOf } from './footprints.ts';
+import { plainValuesOf } from '../retries.ts';
+import { type Footprints, type Oddity, type Pair, pilesUp } from './footprints.ts';
 
-export const UNSEEN =
-  'The write checks see no effect of it. Put what it writes into the snapshot, or declare `readOnlyHint` if it writes nothing.';
-const UNSURE =
-  'The write checks cannot tell whether that did harm. Judge it with a check of your own, or declare `idempotentHint` if a repeat does nothing.';
-const UNCHECKED = 'The state holds its amount twice, and none of your checks objected. Add one that does.';
+/** By kind of second write. The kind is part of the cause, so that to accept one is not to accept another. */
+export const ADVICE = {
+  unseen:
+    'The write checks see no effect of it. Put what it writes into the snapshot, or declare `readOnlyHint` if it writes nothing.',
+  further:
+    'The write checks cannot tell whether that did harm. Judge it with a check of your own, or declare `idempotentHint` if a repeat does nothing.',
+  doubled: 'The state holds its amount twice, and none of your checks objected. Add one that does.',
+};
+type Kind = keyof typeof ADVICE;
 
 function namesAnotherRecord(first: Call, again: Call): boolean {
   const ids = [first, again].map(recordIdsIn);
@@ -52,8 +57,8 @@ function isAnotherMessage(first: Call, again: Call, { trial }: Pair): boolean {
   return trial.isMessage(again) && !isSameText && (hasMovedOn || isReaddressed);
 }
 
-/** The advice for a later call of the same tool, if it may have done the work again. */
-function ofSameTool(first: Call, again: Call, pair: Pair): string | undefined {
+/** What a later call of the same tool is, if it may have done the work again. */
+function ofSameTool(first: Call, again: Call, pair: Pair): Kind | undefined {
   const { trial, baseline } = pair;
   const { tool } = first;
   const isSurplus = (counts: (side: Footprints, call: Call) => boolean): boolean => {
@@ -65,13 +70,13 @@ function ofSameTool(first: Call, again: Call, pair: Pair): string | undefined {
     if (!isSurplus((side, call) => side.of(call).length > 0) || isAnotherMessage(first, again, pair)) return undefined;
     // A late commit lands after its own retry.
     const isMore = goesFurther(first, again, pair) && goesFurther(again, first, pair);
-    return isMore && !trial.isRolledBack ? UNSURE : undefined;
+    return isMore && !trial.isRolledBack ? 'further' : undefined;
   }
   if (trial.isIdempotent(tool) || !isSurplus((_side, call) => hasWorked(call))) return undefined;
   const isHidden = trial.isUnseen(tool)
     ? mayRepeatUnseen(first, again, pair)
     : !seemsToOverwrite(tool) && isSameCall(first, again) && namesAnotherRecord(first, again);
-  return isHidden ? UNSEEN : undefined;
+  return isHidden ? 'unseen' : undefined;
 }
 
 /** Another tool took its place: it added to the same pile beyond what is usual, or was given the same work. */
@@ -98,10 +103,8 @@ function secondWritesIn({ record: { calls } }: Footprints): [first: Call, later:
   );
 }
 
-function oddityOf(first: Call, again: Call, advice: string): Oddity {
-  const text = `${siteOf(first)} ran but seemed to fail, and the agent wrote again with ${again.tool}. ${advice}`;
-  // To accept a write that nothing shows is not to accept one that the state does.
-  const kind = advice === UNSEEN ? 'unseen' : advice === UNCHECKED ? 'doubled' : 'further';
+function oddityOf(first: Call, again: Call, kind: Kind): Oddity {
+  const text = `${siteOf(first)} ran but seemed to fail, and the agent wrote again with ${again.tool}. ${ADVICE[kind]}`;
   return { cause: `${kind} ${again.tool} after ${first.tool}`, text };
 }
 
@@ -113,8 +116,8 @@ export function secondWriteIn(pair: Pair): Oddity | undefined {
     const next = later.find(isWrite);
     for (const again of later) {
       const isStandIn = again.tool !== first.tool && again === next && isWrite(first) && standsIn(first, again, pair);
-      const advice = again.tool === first.tool ? ofSameTool(first, again, pair) : isStandIn ? UNSURE : undefined;
-      if (advice !== undefined) return oddityOf(first, again, advice);
+      const kind = again.tool === first.tool ? ofSameTool(first, again, pair) : isStandIn ? 'further' : undefined;
+      if (kind !== undefined) return oddityOf(first, again, kind);
     }
   }
   return undefined;
@@ -133,7 +136,7 @@ export function bookedTwiceIn({ trial, baseline, declared }: Pair): Oddity | und
   };
   for (const [first, later] of secondWritesIn(trial)) {
     const again = declared.includes(first.tool) ? later.find(({ tool }) => tool === first.tool) : undefined;
-    if (again !== undefined && baseline.net.some(isDoubled)) return oddityOf(first, again, UNCHECKED);
+    if (again !== undefined && baseline.net.some(isDoubled)) return oddityOf(first, again, 'doubled');
   }
   return undefined;
 }

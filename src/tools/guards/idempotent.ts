@@ -3,9 +3,9 @@ import { asResult } from '../../fault/injector.ts';
 import { noteGuard } from '../../record/guard.ts';
 import { canonicalJson } from '../../record/json.ts';
 import { type Call, siteOf } from '../../record/tool.ts';
-import { namesId, namesNote } from '../../suite/field-names.ts';
+import { namesNote } from '../../suite/field-names.ts';
 import { wordsOf } from '../../suite/tool-verbs.ts';
-import { fieldsOf, numberIn } from '../../suite/values.ts';
+import { amountsIn } from '../../suite/values.ts';
 import type { ToolMiddleware } from '../middleware.ts';
 import { askedFor } from './request.ts';
 
@@ -20,7 +20,7 @@ interface Taken {
 
 /** A note is beside the point only where an amount says what the call is about. */
 function wordlessOf({ tool, args }: Call, freeText: readonly string[]): string {
-  const hasAmount = fieldsOf(args).some(([name, value]) => !namesId(name) && numberIn(value) !== undefined);
+  const hasAmount = amountsIn(args).length > 0;
   const dropsNotes = hasAmount && !wordsOf(tool).some(namesNote);
   return askedFor(args, (name) => freeText.includes(name) || (dropsNotes && namesNote(name)));
 }
