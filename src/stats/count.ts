@@ -18,3 +18,9 @@ export function rateOf({ failed, trials }: Count): number {
 export function failsMostly(count: Count): boolean {
   return rateOf(count) >= 0.5;
 }
+
+/** Of one sequence of trials with this count. */
+export function logLikelihood({ failed, trials }: Count, rate: number): number {
+  const passed = trials - failed;
+  return (failed > 0 ? failed * Math.log(rate) : 0) + (passed > 0 ? passed * Math.log1p(-rate) : 0);
+}

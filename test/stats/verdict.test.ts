@@ -1,13 +1,15 @@
 import { describe, expect, test } from 'vitest';
+import { outlookOf } from '../../src/stats/outlook.ts';
 import { seededRandom } from '../../src/stats/random.ts';
-import { evidenceOf, outlookOf, THRESHOLD, verdictOf } from '../../src/stats/verdict.ts';
+import { evidenceOf, THRESHOLD, verdictOf } from '../../src/stats/verdict.ts';
 
 const of = (failed, trials) => ({ failed, trials });
 
 test.each([
   [of(4, 4), of(0, 4), 'confirmed'],
   [of(3, 3), of(0, 6), 'confirmed'],
-  [of(12, 40), of(0, 40), 'flaky'],
+  [of(7, 14), of(0, 14), 'confirmed'],
+  [of(8, 32), of(0, 32), 'flaky'],
   [of(14, 14), of(5, 14), 'confirmed'],
   [of(3000, 4000), of(0, 4000), 'confirmed'],
   [of(3, 3), of(0, 1), 'unconfirmed'],

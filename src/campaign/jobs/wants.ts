@@ -6,7 +6,8 @@ import type { TrialEntry } from '../../record/campaign.ts';
 import { TASK_CHECK } from '../../record/outcome.ts';
 import type { Method } from '../../record/settings.ts';
 import { failsMostly, rateOf } from '../../stats/count.ts';
-import { evidenceOf, outlookOf, THRESHOLD } from '../../stats/verdict.ts';
+import { outlookOf } from '../../stats/outlook.ts';
+import { evidenceOf, THRESHOLD } from '../../stats/verdict.ts';
 import { type Aim, worthOfLead } from '../job.ts';
 import type { Pursued } from '../leads.ts';
 
