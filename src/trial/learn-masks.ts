@@ -1,6 +1,6 @@
 import type { ReplySource } from '../model/conversation.ts';
 import { hide, type Placeholder, type Placeholders } from '../model/masking.ts';
-import { instantOf, MIN_DISTINCT_CHARS, maskFor, type Token, tokensIn } from '../model/masks/tokens.ts';
+import { instantOf, looksRandom, MIN_DISTINCT_CHARS, maskFor, type Token, tokensIn } from '../model/masks/tokens.ts';
 import type { JsonObject } from '../record/json.ts';
 import { maskJson } from '../record/secrets/mask.ts';
 import { type Call, resultText, siteOf } from '../record/tool.ts';
@@ -19,6 +19,12 @@ export interface LearningContext {
 }
 
 type WordPair = readonly [before: Token, now: Token];
+
+interface Again {
+  pairs: WordPair[];
+  /** What the known masks caught in it. */
+  hidden: Placeholders;
+}
 
 /** The words of the two executions' results, side by side. Results of different shapes give none. */
 function pairsOf(baseline: readonly Call[], calls: readonly Call[]): WordPair[] {
@@ -53,15 +59,13 @@ function outlineOf({ calls, ending, error }: TrialRecord, { violations }: Judgem
   return JSON.stringify([steps, ending, error, violations.map(({ check }) => check)]);
 }
 
-/**
- * The spec's masks, and those for the other words that vary in a baseline's results. It executes the baseline again
- * on its stored replies, so it buys no model call. An execution that goes another way teaches nothing: what varies
- * then matters to the agent.
- */
-export async function learnMasks(spec: TrialSpec, baseline: TrialRecord, context: LearningContext): Promise<string[]> {
+/** The baseline once more, on its stored replies, so for no model call. Undefined if it went another way. */
+async function executeAgain(
+  spec: TrialSpec,
+  baseline: TrialRecord,
+  context: LearningContext,
+): Promise<Again | undefined> {
   const { loaded, replyOf, signal } = context;
-  const known = spec.masks ?? [];
-  if (baseline.calls.length === 0 || baseline.replies.length === 0 || baseline.error !== undefined) return known;
   let trace: readonly Call[] = [];
   let hidden: Placeholders = [];
   let asked = 0;
@@ -84,11 +88,38 @@ export async function learnMasks(spec: TrialSpec, baseline: TrialRecord, context
       onTrace: (calls) => (trace = calls),
     });
     const expected = await judgeAgain(loaded.suite, spec.task, baseline, judge);
-    if (outlineOf(record, judgement) !== outlineOf(baseline, expected)) return known;
-    return [...new Set([...known, ...masksFrom(pairsOf(baseline.calls, record.calls), hidden)])].sort();
+    if (outlineOf(record, judgement) !== outlineOf(baseline, expected)) return undefined;
+    return { pairs: pairsOf(baseline.calls, record.calls), hidden };
   } catch {
     // An interrupted campaign must not keep half of what it would have learned.
     signal?.throwIfAborted();
-    return known;
+    return undefined;
   }
+}
+
+function isPlain(pair: WordPair): boolean {
+  return !pair.some(({ text }) => looksRandom(text));
+}
+
+/** Letters alone are a status, unless three executions give three words of one length, as a booking code does. */
+function isCode([before, now]: WordPair, third: readonly WordPair[]): boolean {
+  const twin = third.find(([{ text, start }]) => text === before.text && start === before.start)?.[1] ?? before;
+  const words = new Set([before, now, twin].map(({ text }) => text));
+  return words.size === 3 && [...words].every(({ length }) => length === before.text.length);
+}
+
+/**
+ * The spec's masks, and those for the other words that vary in a baseline's results. An execution that goes another way
+ * teaches nothing: what varies then matters to the agent.
+ */
+export async function learnMasks(spec: TrialSpec, baseline: TrialRecord, context: LearningContext): Promise<string[]> {
+  const known = spec.masks ?? [];
+  if (baseline.calls.length === 0 || baseline.replies.length === 0 || baseline.error !== undefined) return known;
+  const { pairs = [], hidden = [] } = (await executeAgain(spec, baseline, context)) ?? {};
+  const plain = pairs.filter(isPlain);
+  const third = masksFrom(plain, hidden).length > 0 ? await executeAgain(spec, baseline, context) : undefined;
+  const ids = pairs.filter(
+    (pair) => !isPlain(pair) || (pair[0].text !== pair[1].text && isCode(pair, third?.pairs ?? [])),
+  );
+  return [...new Set([...known, ...masksFrom(ids, hidden)])].sort();
 }

@@ -111,6 +111,20 @@ describe('learned masks', () => {
     expect(second.answer.replace(/"at":\d+/g, '')).toBe(shown(second).replace(/"at":\d+/g, ''));
   });
 
+  test.each([
+    [
+      'a code of letters alone',
+      (count) => [...'QXJTD'].map((_, at) => String.fromCharCode(65 + ((count * (at + 1)) % 26))).join(''),
+    ],
+    ['base64', (count) => `${'k+9/'.repeat(count % 3)}${btoa(`token number ${count}`)}`],
+  ])('catch %s', async (_, make) => {
+    let count = 100;
+    const { run, learn } = desk(() => ({ id: make(++count) }));
+    const masks = await learn();
+    const [, second] = [await run({ masks }), await run({ masks })];
+    expect(second).toMatchObject({ sharedReplies: 4, answer: shown(second) });
+  });
+
   test('a short counter is shared until a reply quotes it', async () => {
     let count = 10;
     const { run, learn } = desk(() => ({ id: 'T', seq: ++count }));

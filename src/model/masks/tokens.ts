@@ -22,8 +22,11 @@ const TIMES = [
 ];
 const UUID = String.raw`[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}`;
 const UUID_OR_TIME = new RegExp(`(${UUID})|${TIMES.join('|')}`, 'g');
+/** A whole JSON string, whose `+` and `/` would otherwise part it in other places each time. */
+const BASE64 = String.raw`(?<=")(?:[A-Za-z\d+/]{4}){3,128}(?:[A-Za-z\d+/]{2}[A-Za-z\d+/=]=)?(?=\\*")`;
 /** The first branch keeps the letter of a JSON escape out of the word that follows it. */
-const WORD = /\\[nrt]|([\w-]+(?:\.[\w-]+)*)/g;
+const WORD = new RegExp(String.raw`\\[nrt]|(${BASE64}|[\w-]+(?:\.[\w-]+)*)`, 'g');
+const LITERAL = /^(null|true|false)$/;
 const AFTER_KEY = /^\\*["']\s*:/;
 const OPENS_LIST = /\[[\s"'\\]*$/;
 const NEXT_IN_LIST = /^[\s"'\\]*,[\s"'\\]*$/;
@@ -66,7 +69,7 @@ export function instantOf({ kind, text }: Token): number | undefined {
   return epoch === null ? undefined : Number(text) * (epoch[1] === undefined ? 1000 : 1);
 }
 
-function looksRandom(word: string): boolean {
+export function looksRandom(word: string): boolean {
   return /\d|[a-z][A-Z]/.test(word);
 }
 
@@ -81,15 +84,14 @@ export function masksFitting({ text, label }: Token): string[] {
   const masks = prefix !== undefined && mayBeRandom ? [`${prefix}*`] : [];
   // A bare number could be any tool's answer.
   if (NUMBER.test(text) && label !== '') masks.push(`${label} <number>`);
-  if (looksRandom(text) || (label.endsWith(':') && text.length >= MIN_RANDOM_LETTERS)) {
+  if (looksRandom(text) || (label.endsWith(':') && text.length >= MIN_DISTINCT_CHARS && !LITERAL.test(text))) {
     masks.push(`${label} <id>`.trim());
   }
   return masks;
 }
 
-/** The mask for a word that came out as both of these. Two plain words get none: they are a status, not an id. */
+/** The mask for a word that came out as both of these. */
 export function maskFor(one: Token, other: Token): string | undefined {
   const fitting = masksFitting(other);
-  const mask = masksFitting(one).find((candidate) => fitting.includes(candidate));
-  return looksRandom(one.text) || looksRandom(other.text) ? mask : undefined;
+  return masksFitting(one).find((candidate) => fitting.includes(candidate));
 }
