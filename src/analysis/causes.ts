@@ -39,7 +39,8 @@ const AT_ANY_TOOL: readonly Symptom[] = ['instruction', 'unfinished'];
  */
 function triggerOf(plan: Plan): string {
   const last = plan.at(-1) as Fault;
-  const symptom = last.params.value === null ? 'gap' : kindNamed(last.kind).symptom;
+  const { value } = last.params;
+  const symptom = value === null || (Array.isArray(value) && value.length === 0) ? 'gap' : kindNamed(last.kind).symptom;
   if (AT_ANY_TOOL.includes(symptom)) return symptom;
   if (!NO_ANSWER.includes(symptom)) return `${last.tool} ${symptom}`;
   const before = plan.findLast((fault) => siteOf(fault) !== siteOf(last));
@@ -76,14 +77,6 @@ export function isAsCommon(rate: number, other: number): boolean {
   return rate >= 0.7 * other;
 }
 
-function lastSeen({ plan, seen }: Failure): Fault {
-  return (seen.length > 0 ? seen : plan).at(-1) as Fault;
-}
-
-function isQueued(failure: Failure): boolean {
-  return kindNamed(lastSeen(failure).kind).symptom === 'unfinished';
-}
-
 /** The same text for failures that one change to the agent is likely to mend together. */
 export function causeOf(failure: Failure, check = failure.checks[0] ?? ''): string {
   const words = wordsFor(failure, check, triggerOf);
@@ -92,24 +85,29 @@ export function causeOf(failure: Failure, check = failure.checks[0] ?? ''): stri
   return causeKey({ avoidable: failure.avoidable, check, cause: isOverlooked ? 'says nothing' : words });
 }
 
-/** An agent that does the same harm about as often when the tool fails outright is not misled by "queued". It never looks. */
-export function outrightCausesOf(failure: Failure, check: string): string[] {
-  const { avoidable } = failure;
-  const causes = isQueued(failure) ? ['fails', 'keeps failing'] : [];
-  return causes.map((words) => causeKey({ avoidable, check, cause: `${lastSeen(failure).tool} ${words}` }));
+/**
+ * The causes that a failure joins if they do the same harm about as often. An agent that does it after one error needs
+ * no second, and one that does it when the tool fails outright is not misled by "queued": it never looks.
+ */
+export function plainerCausesOf({ plan, seen, avoidable }: Failure, check: string): string[] {
+  const met = seen.length > 0 ? seen : plan;
+  const { tool } = met.at(-1) as Fault;
+  const [once, lasting] = [`${tool} fails`, `${tool} keeps failing`];
+  const causes = { unfinished: [once, lasting], [lasting]: [once] }[triggerOf(met)] ?? [];
+  return causes.map((cause) => causeKey({ avoidable, check, cause }));
 }
 
 /** The group of each failure. One that breaks several checks joins the cause of any harm that it holds. */
 export function groupsOf(failures: readonly (Failure & { rate: number })[]): string[] {
   const harmsOf = ({ checks }: Failure): string[] => checks.filter((check, at) => at === 0 || check !== TASK_CHECK);
   const foundersFirst = (a: Failure, b: Failure): number =>
-    Number(isQueued(a)) - Number(isQueued(b)) || harmsOf(a).length - harmsOf(b).length;
+    plainerCausesOf(a, '').length - plainerCausesOf(b, '').length || harmsOf(a).length - harmsOf(b).length;
   /** The highest rate of each cause. */
   const founded = new Map<string, number>();
   const groups = new Map<Failure, string>();
   for (const failure of failures.toSorted(foundersFirst)) {
     const causes = harmsOf(failure).flatMap((check) => [
-      ...outrightCausesOf(failure, check).filter((cause) => isAsCommon(founded.get(cause) ?? -1, failure.rate)),
+      ...plainerCausesOf(failure, check).filter((cause) => isAsCommon(founded.get(cause) ?? -1, failure.rate)),
       causeOf(failure, check),
     ]);
     const cause = causes.find((each) => founded.has(each)) ?? causeOf(failure);

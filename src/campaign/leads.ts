@@ -6,7 +6,7 @@ import {
   type Failure,
   isAsCommon,
   occasionOf,
-  outrightCausesOf,
+  plainerCausesOf,
 } from '../analysis/causes.ts';
 import { checkOf, type Lead } from '../analysis/lead.ts';
 import { CURRENT_RULES } from '../analysis/rules.ts';
@@ -238,7 +238,7 @@ export class Leads {
     const harm = failure.avoidable ? 'harm' : 'unavoidable';
     return {
       cause: causeOf(failure),
-      mayJoin: outrightCausesOf(failure, check),
+      mayJoin: plainerCausesOf(failure, check),
       acceptedAs: causeKey({ avoidable: failure.avoidable, check, cause: occasionOf(failure, check) }),
       aim: severityOf(check) !== 'incomplete' ? harm : failure.avoidable ? 'undone' : 'thoroughness',
       calls: calls.length - firstStruck,

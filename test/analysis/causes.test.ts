@@ -16,6 +16,8 @@ test.each([
   ['a#0+:fail_before', 'a#0:truncate + a#1:rate_limit'],
   ['a#0:fail_before', 'b#0:corrupt_field(field=x,value=1) + a#0:fail_before'],
   ['a#0:prompt_injection', 'b#0:prompt_injection(payload=override)'],
+  ['a#0+:fail_before', 'a#0:fail_before'],
+  ['a#0:partial_list', 'a#0:corrupt_field(field=x,value=[])'],
   ['a#0:pending', 'b#0:pending'],
   ['a#0:pending', 'a#0+:fail_before'],
   ['a#0:truncate', 'a#0:drop_field(field=x) + a#0:drop_field(field=y)'],
@@ -26,7 +28,7 @@ test.each([
 
 test.each([
   ['a#0:fail_before', 'b#0:fail_before'],
-  ['a#0:fail_before', 'a#0+:fail_before'],
+  ['a#0:fail_before', 'b#0+:fail_before'],
   ['a#0:fail_before', 'b#0:pending'],
   ['a#0:fail_after', 'a#0:fail_after + b#0:truncate'],
   ['a#0:drop_field(field=x)', 'a#0:corrupt_field(field=x,value=1)'],
@@ -35,9 +37,12 @@ test.each([
   expect(together(failure(one), failure(other))).toBe(false);
 });
 
-test('to take "queued" for done is a flaw of its own where errors are seldom overlooked', () => {
-  expect(together(failure('a#0:pending'), failure('a#0:fail_before', { rate: 0.3 }))).toBe(false);
-});
+test.each(['a#0:pending', 'a#0+:fail_before'])(
+  '%s is a flaw of its own where one error seldom does the harm',
+  (plan) => {
+    expect(together(failure(plan), failure('a#0:fail_before', { rate: 0.3 }))).toBe(false);
+  },
+);
 
 test('work that is left undone in silence is one cause at any tool, unless a wrong value misled the agent', () => {
   const undone = (plan) => failure(plan, { checks: ['task_check'] });
@@ -60,7 +65,9 @@ test.each(['a#0+:fail_before', 'a#0:missing_tool'])('%s keeps failing only an ag
     record: { calls: Array.from({ length: times }, (_, index) => ({ tool: 'a', index })) },
   });
   const metIn = (...trials) => ({ ...failure(plan), seen: asMet(parsePlan(plan), trials) });
-  expect(together(metIn(asking(1)), failure('a#0:timeout'))).toBe(true);
+  const rare = failure('a#0:timeout', { rate: 0.3 });
+  expect(together(metIn(asking(1)), rare)).toBe(true);
+  expect(together(metIn(asking(2)), rare)).toBe(false);
   expect(together(metIn(asking(1), asking(2)), failure('a#0:timeout + a#1:timeout'))).toBe(true);
 });
 
