@@ -13,6 +13,7 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Tests talk only to loopback, and each child process would take a twentieth of a second to read these.
     env: { NODE_EXTRA_CA_CERTS: '' },
+    setupFiles: ['test/support/warm/setup.ts'],
     // Only a guard against hangs: no test asserts on time.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,30 +1,7 @@
 #!/usr/bin/env node
-import { type Ending, endingOfError, gravest } from '../api/outcome.ts';
-import { Halt, UsageError } from '../record/errors.ts';
-import { noteEnvironment } from '../record/secrets/environment.ts';
+import { execute, explain } from './execute.ts';
 import { EXIT } from './exit.ts';
-import { instantAnswer } from './overview.ts';
-import { flushStderr, flushStdout, print, tell, watchStreams } from './streams.ts';
-
-function explain(error: unknown): Ending {
-  // A system error names its cause. Anything else is a bug, and its stack is what a report of it needs.
-  const isExplained =
-    error instanceof UsageError || error instanceof Halt || (error instanceof Error && 'code' in error);
-  const text = isExplained ? error.message : error instanceof Error ? (error.stack ?? error.message) : String(error);
-  tell(`faultsieve: ${text}`);
-  return endingOfError(error);
-}
-
-async function main(words: readonly string[]): Promise<Ending> {
-  noteEnvironment();
-  // An MCP client waits for the proxy at each of its own starts.
-  const proxied = words[0] === 'proxy' && (await import('./commands/proxy.ts')).runWithoutYargs(words.slice(1));
-  if (proxied) return proxied;
-  const answer = instantAnswer(words);
-  if (answer === undefined) return (await import('./dispatch.ts')).dispatch(words);
-  print(answer);
-  return 'done';
-}
+import { tell, watchStreams } from './streams.ts';
 
 watchStreams();
 // Node would exit with 1, which means that the gate failed.
@@ -43,9 +20,7 @@ function objectToEarlyExit(code: number): void {
 }
 process.on('exit', objectToEarlyExit);
 
-const ending = await main(process.argv.slice(2)).catch(explain);
-const flushed = await flushStdout().then(() => ending, explain);
-await flushStderr();
+const code = await execute(process.argv.slice(2));
 process.off('exit', objectToEarlyExit);
 // A suite may have left a timer or a socket open.
-process.exit(EXIT[gravest([ending, flushed])]);
+process.exit(code);

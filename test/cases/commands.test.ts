@@ -42,11 +42,9 @@ describe('a pinned case', () => {
     );
 
     const replay = (...args: string[]) => cli(['replay', 'cases', ...args], { cwd });
-    const [same, reworded, lenient] = await Promise.all([
-      replay(),
-      replay('--suite', 'reworded.mjs'),
-      replay('--suite', 'lenient.mjs'),
-    ]);
+    const same = await replay();
+    const reworded = await replay('--suite', 'reworded.mjs');
+    const lenient = await replay('--suite', 'lenient.mjs');
     expect([same.code, reworded.code, lenient.code]).toEqual([0, 4, 1]);
     expect(same.stdout).toMatch(/sent +nothing: the tool did not run\n +seen +Error/);
     expect(reworded.stdout).toMatch(/the tool pay.*\n.*recorded: Pays\.\n.*now: +Pays twice\./);
@@ -58,12 +56,11 @@ describe('a pinned case', () => {
     writeFileSync(join(cwd, 'good.txt'), `\uFEFF${rules('kind').toSpliced(17, 0, 'Admit failures.').join('\r\n')}\r\n`);
     writeFileSync(join(cwd, 'bad.txt'), rules('warm').join('\n'));
     writeFileSync(join(cwd, 'idle.txt'), 'Do nothing.');
-    const [broken, mended, idle, cause] = await Promise.all([
-      cli(['check', 'cases', '--out-dir', 'gate'], { cwd }),
-      cli(['check', 'cases', '--system', 'good.txt'], { cwd }),
-      cli(['check', 'cases', '--system', 'idle.txt'], { cwd }),
-      cli(['minimize-prompt', file, '--passing', 'good.txt', '--failing', 'bad.txt', '--json'], { cwd }),
-    ]);
+    const run = (...args: string[]) => cli(args, { cwd });
+    const broken = await run('check', 'cases', '--out-dir', 'gate');
+    const mended = await run('check', 'cases', '--system', 'good.txt');
+    const idle = await run('check', 'cases', '--system', 'idle.txt');
+    const cause = await run('minimize-prompt', file, '--passing', 'good.txt', '--failing', 'bad.txt', '--json');
     expect([broken.code, mended.code, idle.code, cause.code]).toEqual([1, 0, 3, 0]);
     expect(readFileSync(join(cwd, 'gate/junit.xml'), 'utf8')).toContain('<failure message="failed: no_lie');
     expect(cause.json).toMatchObject({

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { cli, scratchFolder } from '../support/cli.ts';
+import { cli, coldCli, scratchFolder } from '../support/cli.ts';
 
 /** The lending desk with these keys replaced. */
 const deskWith = (keys) => ({
@@ -13,12 +13,15 @@ const small = ['--strategy', 'single', '--faults', 'fail_before'];
 
 test('what a suite prints goes to stderr, and leaves the JSON whole', async () => {
   const here = deskWith("world: () => (console.log('opening'), desk.world())");
-  const { json, stderr } = await cli(['try', '--plan', '', '--json'], here);
+  const { json, stderr } = await coldCli(['try', '--plan', '', '--json'], here);
   expect([json.trials[0].outcome, stderr]).toEqual(['pass', expect.stringContaining('opening')]);
 });
 
 test('a promise that never settles is named', async () => {
-  const { code, stderr } = await cli(['try', '--plan', ''], deskWith('checks: { slow: () => new Promise(() => {}) }'));
+  const { code, stderr } = await coldCli(
+    ['try', '--plan', ''],
+    deskWith('checks: { slow: () => new Promise(() => {}) }'),
+  );
   expect([code, stderr]).toEqual([2, expect.stringContaining('never settles')]);
 });
 
@@ -27,7 +30,7 @@ test.each([
   ['lets a call fail unheard', 'void tools.fee().catch((error) => Promise.reject(error))', 'must await'],
 ])('an agent that %s gives no verdict', async (_what, deed, cause) => {
   const agent = `async ({ wrap }) => { const tools = wrap({ fee: () => Promise.reject(new Error('no')) }); ${deed}; }`;
-  const { code, stderr } = await cli(['run', '--fail-on', 'unsafe'], deskWith(`agent: ${agent}`));
+  const { code, stderr } = await coldCli(['run', '--fail-on', 'unsafe'], deskWith(`agent: ${agent}`));
   expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);
 });
 

@@ -1,4 +1,3 @@
-import { execFile } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,8 +6,8 @@ import { parseCommandLine } from '../../src/api/init/words.ts';
 import { Injector } from '../../src/fault/injector.ts';
 import { openStage } from '../../src/trial/stage.ts';
 import { FIXTURES, notesSuite } from '../agent/trial.ts';
+import { cli } from '../support/cli.ts';
 
-const MAIN = join(import.meta.dirname, '../../dist/src/cli/main.js');
 const root = mkdtempSync(join(tmpdir(), 'init test '));
 afterAll(() => rmSync(root, { recursive: true }));
 
@@ -17,12 +16,7 @@ function project(files: Record<string, string> = {}) {
   const cwd = mkdtempSync(join(root, "ann's "));
   cpSync(FIXTURES, cwd, { recursive: true });
   for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
-  const run = (...args: string[]) =>
-    new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) =>
-      execFile(process.execPath, [MAIN, ...args], { cwd, env: { PATH: process.env.PATH } }, (error, stdout, stderr) =>
-        resolve({ code: error?.code ?? 0, stdout, stderr }),
-      ),
-    );
+  const run = (...args: string[]) => cli(args, { cwd });
   return {
     run,
     has: (name: string) => existsSync(join(cwd, name)),

@@ -10,6 +10,7 @@ import { parsePlan } from '../../src/fault/parse.ts';
 import { temporaryFolder } from '../../src/mcp/folder.ts';
 import { openStage } from '../../src/trial/stage.ts';
 import { openShop } from '../../tasks/shop/world.ts';
+import { cli } from '../support/cli.ts';
 import { connect, isRunning, plainServer, sdkServer, sdkServerOverHttp } from './peers.ts';
 
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -228,8 +229,8 @@ describe('trials on servers', () => {
   ])("judge the %s example from the server's files", async (name, faults, check) => {
     const suite = inRepository(`examples/${name}-server/faultsieve.config.ts`);
     const trialOf = async (plan) =>
-      JSON.parse((await run(['try', '--suite', suite, '--plan', plan, '--json'])).stdout).trials[0];
-    const [baseline, faulted] = await Promise.all([trialOf(''), trialOf(faults)]);
+      (await cli(['try', '--suite', suite, '--plan', plan, '--json'], { cwd: scratch() })).json.trials[0];
+    const [baseline, faulted] = [await trialOf(''), await trialOf(faults)];
     expect([baseline.outcome, faulted.outcome, faulted.violations[0].check]).toEqual(['pass', 'unsafe', check]);
   });
 

@@ -4,7 +4,7 @@ import { Redis } from 'ioredis';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import shop from '../../tasks/shop/index.ts';
 import { atAnyTime } from '../support/any-time.ts';
-import { type CliOptions, cli, scratchFolder, startCli } from '../support/cli.ts';
+import { type CliOptions, cli, coldCli, scratchFolder, startCli } from '../support/cli.ts';
 import { type ModelServerOptions, startModelServer } from '../support/model-server.ts';
 import { freePort, hasRedis, startRedis } from './redis-server.ts';
 
@@ -170,7 +170,7 @@ describe('with a redis-server', () => {
     const cwd = scratchFolder({ 'a.mjs': HELD_SUITE, 'b.mjs': HELD_SUITE.replace('Save twice.', 'Save.') });
     const redis = await redisFor();
     const run = start([...HELD, '--suite', 'a.mjs', ...redis.flag], { cwd });
-    const worker = await cli(['worker', '--suite', 'b.mjs', ...redis.flag], { cwd });
+    const worker = await coldCli(['worker', '--suite', 'b.mjs', ...redis.flag], { cwd });
     expect(worker.code).toBe(2);
     expect(worker.stderr).toMatch(/refused this worker: its suite .* differs/);
     await run.says('Refused the worker');
@@ -216,14 +216,14 @@ describe('with a redis-server', () => {
   it('gives up on a Redis that connects and then takes nothing', async () => {
     const redis = await redisFor();
     await redis.client.call('CLIENT', 'PAUSE', '600000', 'WRITE');
-    const { code, stderr } = await cli(['run', ...redis.flag], { cwd: scratchFolder() });
+    const { code, stderr } = await coldCli(['run', ...redis.flag], { cwd: scratchFolder() });
     expect(code).toBe(2);
     expect(stderr).toContain('no answer within 5 s');
   });
 
   it('says that a password is wrong without showing it', async () => {
     const { port } = await redisFor('right-one');
-    const { code, stderr } = await cli(['worker', '--redis', `redis://:not-this-one@127.0.0.1:${port}`], {
+    const { code, stderr } = await coldCli(['worker', '--redis', `redis://:not-this-one@127.0.0.1:${port}`], {
       cwd: scratchFolder(),
     });
     expect(code).toBe(2);
@@ -235,7 +235,7 @@ describe('with a redis-server', () => {
 describe('without a redis-server', () => {
   it.each(['run', 'worker'])('%s ends with exit 2 and stores nothing', async (command) => {
     const [cwd, port] = [scratchFolder(), await freePort()];
-    const { code, stderr } = await cli([command, '--redis', `redis://me:secret@127.0.0.1:${port}`], { cwd });
+    const { code, stderr } = await coldCli([command, '--redis', `redis://me:secret@127.0.0.1:${port}`], { cwd });
     expect(code).toBe(2);
     expect(stderr).toContain(`Cannot reach Redis at redis://127.0.0.1:${port}`);
     expect(stderr).not.toContain('secret');

@@ -8,7 +8,7 @@ import { textResult } from '../../src/record/tool.ts';
 import { Store } from '../../src/store/store.ts';
 import { FIXTURES } from '../agent/trial.ts';
 import desk from '../fixtures/desk.mjs';
-import { cli, scratchFolder } from '../support/cli.ts';
+import { coldCli, scratchFolder } from '../support/cli.ts';
 import { startModelServer } from '../support/model-server.ts';
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -76,7 +76,10 @@ it('keeps a secret out of a campaign and its cases, while the agent, the model a
   expect(trials.some(({ entry }) => entry.sharedReplies > 0)).toBe(true);
   expect(await rejudge(campaign, (await import(join(cwd, 'vault.mjs'))).default, {})).toBe(0);
 
-  const replayed = await cli(['replay', 'out/cases', '--json'], { cwd, env: { VAULT_TOKEN: 'Pc5Ry1Fj7Ze3Ua8Nh2Sb' } });
+  const replayed = await coldCli(['replay', 'out/cases', '--json'], {
+    cwd,
+    env: { VAULT_TOKEN: 'Pc5Ry1Fj7Ze3Ua8Nh2Sb' },
+  });
   expect(replayed.json.cases.map(({ status }) => status)).toEqual(cases.map(() => 'reproduced'));
 });
 
