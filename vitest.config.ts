@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-/** These note secrets or mock a module, which holds for a whole process. So each of their files gets its own. */
-const APART = [
-  'test/{agent,api,http,init,judge,mcp,model,secrets,server}/**/*.test.ts',
-  'test/campaign/trouble.test.ts',
-];
+/** These note secrets, which our modules then keep. So each of their files loads those anew. */
+const NOTING = ['test/{agent,api,http,init,judge,mcp,model,secrets,server}/**/*.test.ts'];
+/** These mock a module, which holds for a whole process. */
+const MOCKING = ['test/campaign/trouble.test.ts'];
+const WARM = 'test/support/warm/setup.ts';
 
 export default defineConfig({
   test: {
@@ -13,13 +13,25 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Tests talk only to loopback, and each child process would take a twentieth of a second to read these.
     env: { NODE_EXTRA_CA_CERTS: '' },
-    setupFiles: ['test/support/warm/setup.ts'],
     // Only a guard against hangs: no test asserts on time.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: 'apart', include: APART } },
-      { extends: true, test: { name: 'together', include: ['test/**/*.test.ts'], exclude: APART, isolate: false } },
+      { extends: true, test: { name: 'apart', include: MOCKING, setupFiles: [WARM] } },
+      {
+        extends: true,
+        test: { name: 'fresh', include: NOTING, isolate: false, setupFiles: ['test/support/fresh-modules.ts', WARM] },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'together',
+          include: ['test/**/*.test.ts'],
+          exclude: [...NOTING, ...MOCKING],
+          isolate: false,
+          setupFiles: [WARM],
+        },
+      },
     ],
   },
 });
