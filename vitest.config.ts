@@ -1,10 +1,17 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { LongFirst } from './test/support/long-first.ts';
 
 /** These note secrets, which our modules then keep. So each of their files loads those anew. */
 const NOTING = ['test/{agent,api,http,init,judge,mcp,model,secrets,server}/**/*.test.ts'];
-/** These mock a module, which holds for a whole process. */
-const MOCKING = ['test/campaign/trouble.test.ts'];
+/** Each of these gets a process of its own. */
+const APART = [
+  // It mocks a module, which holds for a whole process.
+  'test/campaign/trouble.test.ts',
+  // They run thousands of bare trials, and a library call leaves AsyncLocalStorage slowing every later promise.
+  'test/quality/{coded-suites,lifelike-suites,shrink}.test.ts',
+  'test/tasks/careful.test.ts',
+];
 const WARM = 'test/support/warm/setup.ts';
 
 export default defineConfig({
@@ -13,11 +20,12 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Tests talk only to loopback, and each child process would take a twentieth of a second to read these.
     env: { NODE_EXTRA_CA_CERTS: '' },
+    sequence: { sequencer: LongFirst },
     // Only a guard against hangs: no test asserts on time.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: 'apart', include: MOCKING, setupFiles: [WARM] } },
+      { extends: true, test: { name: 'apart', include: APART, setupFiles: [WARM] } },
       {
         extends: true,
         test: { name: 'fresh', include: NOTING, isolate: false, setupFiles: ['test/support/fresh-modules.ts', WARM] },
@@ -27,7 +35,7 @@ export default defineConfig({
         test: {
           name: 'together',
           include: ['test/**/*.test.ts'],
-          exclude: [...NOTING, ...MOCKING],
+          exclude: [...NOTING, ...APART],
           isolate: false,
           setupFiles: [WARM],
         },
