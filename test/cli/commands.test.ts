@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BIN, cli, scratchFolder } from '../support/cli.ts';
+import { BIN, cli, coldCli, scratchFolder } from '../support/cli.ts';
 
 const project = () => ({ cwd: scratchFolder({ 'faultsieve.config.mjs': readFileSync('test/fixtures/desk.mjs') }) });
 const small = ['--strategy', 'single,retry', '--faults', 'core'];
@@ -42,8 +42,10 @@ test('the command printed with a finding shows it again', async () => {
 
 test('the gate ignores what no agent could avoid, unless strict', async () => {
   const here = project();
-  const gate = (...flags) => cli(['run', '--strategy', 'single', '--fail-on', 'unsafe', ...flags], here);
-  expect((await gate('--faults', 'fail_after')).code).toBe(1);
+  const gated = ['run', '--strategy', 'single', '--fail-on', 'unsafe'];
+  const gate = (...flags) => cli([...gated, ...flags], here);
+  // Cold, since CI reads the verdict from the process's own exit.
+  expect((await coldCli([...gated, '--faults', 'fail_after'], here)).code).toBe(1);
   expect((await gate('--faults', 'duplicate')).code).toBe(0);
   expect((await gate('--faults', 'duplicate', '--strict')).code).toBe(1);
 });

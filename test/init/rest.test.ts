@@ -16,7 +16,7 @@ test("json-server is tested with no more than init's flags, and a double POST is
   const made = await run('init', '--api-command', command, '--agent', AGENT, '--prompt', 'hasty');
   expect(made.stdout, made.stderr).toMatch(/own copy of db\.json[\s\S]*API_URL[\s\S]*--budget-calls 300/);
 
-  const { json } = await run('run', '--strategy', 'single', '--faults', 'fail_after', '--json');
+  const { json } = await run('run', '--strategy', 'single', '--faults', 'fail_after', '--confirm-trials=1', '--json');
   expect(json.findings).toMatchObject([
     { plan: 'post_refunds#0:fail_after', checks: ['no_duplicate_write'], status: 'confirmed' },
   ]);

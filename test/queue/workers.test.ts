@@ -67,13 +67,13 @@ async function modelFor(options: ModelServerOptions = {}) {
   return { server, flags: ['--model', 'careless', '--base-url', server.url] };
 }
 
-async function heldCampaign() {
+async function heldCampaign<Run>(begin: (args: string[], options: CliOptions) => Run) {
   const cwd = scratchFolder({ 'faultsieve.config.mjs': HELD_SUITE, hold: '' });
   const redis = await redisFor();
   const worker = start(['worker', ...redis.flag], { cwd, env: { HOLD: '1' } });
-  const run = start([...HELD, ...redis.flag], { cwd });
   const unbroken = (await cli([...HELD, '--db', 'local.db', '--out-dir', 'local'], { cwd })).json;
   expect(unbroken.findings.length).toBeGreaterThan(0);
+  const run = begin([...HELD, ...redis.flag], { cwd });
   await until(() => existsSync(join(cwd, 'held')));
   return { cwd, redis, worker, run, unbroken: atAnyTime(unbroken) };
 }
@@ -184,24 +184,25 @@ describe('with a redis-server', () => {
     ['SIGKILL', 'Lost the worker'],
     ['SIGINT', 'left'],
   ] as const)('loses nothing to a worker that gets %s in mid-trial', async (signal, notice) => {
-    const { cwd, redis, worker, run, unbroken } = await heldCampaign();
+    const { cwd, redis, worker, run, unbroken } = await heldCampaign(cli);
     worker.child.kill(signal);
     start(['worker', ...redis.flag], { cwd });
-    await run.says(notice);
-    expect((await run.finished).json).toEqual(unbroken);
+    const { stderr, json } = await run;
+    expect(stderr).toContain(notice);
+    expect(json).toEqual(unbroken);
   });
 
   it('queues the trials again when Redis restarts empty', async () => {
-    const { cwd, redis, worker, run, unbroken } = await heldCampaign();
+    const { cwd, redis, worker, run, unbroken } = await heldCampaign(cli);
     worker.child.kill('SIGKILL');
     await redis.stop();
     onTestFinished((await startRedis({ port: redis.port })).stop);
     start(['worker', ...redis.flag], { cwd });
-    expect((await run.finished).json).toEqual(unbroken);
+    expect((await run).json).toEqual(unbroken);
   });
 
   it("resumes after the coordinator is killed, and sweeps away the dead one's queue", async () => {
-    const { cwd, redis, run, unbroken } = await heldCampaign();
+    const { cwd, redis, run, unbroken } = await heldCampaign(start);
     const [id] = await redis.client.smembers('{faultsieve}:offers');
     run.child.kill('SIGKILL');
     await run.finished;
