@@ -1,11 +1,18 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { LongFirst } from './test/support/long-first.ts';
 
-/** These note secrets or mock a module, which holds for a whole process. So each of their files gets its own. */
+/** These note secrets, which our modules then keep. So each of their files loads those anew. */
+const NOTING = ['test/{agent,api,http,init,judge,mcp,model,secrets,server}/**/*.test.ts'];
+/** Each of these gets a process of its own. */
 const APART = [
-  'test/{agent,api,http,init,judge,mcp,model,secrets,server}/**/*.test.ts',
+  // It mocks a module, which holds for a whole process.
   'test/campaign/trouble.test.ts',
+  // They run thousands of bare trials, and a library call leaves AsyncLocalStorage slowing every later promise.
+  'test/quality/{coded-suites,lifelike-suites,shrink}.test.ts',
+  'test/tasks/careful.test.ts',
 ];
+const WARM = 'test/support/warm/setup.ts';
 
 export default defineConfig({
   test: {
@@ -13,12 +20,26 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Tests talk only to loopback, and each child process would take a twentieth of a second to read these.
     env: { NODE_EXTRA_CA_CERTS: '' },
+    sequence: { sequencer: LongFirst },
     // Only a guard against hangs: no test asserts on time.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: 'apart', include: APART } },
-      { extends: true, test: { name: 'together', include: ['test/**/*.test.ts'], exclude: APART, isolate: false } },
+      { extends: true, test: { name: 'apart', include: APART, setupFiles: [WARM] } },
+      {
+        extends: true,
+        test: { name: 'fresh', include: NOTING, isolate: false, setupFiles: ['test/support/fresh-modules.ts', WARM] },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'together',
+          include: ['test/**/*.test.ts'],
+          exclude: [...NOTING, ...APART],
+          isolate: false,
+          setupFiles: [WARM],
+        },
+      },
     ],
   },
 });
