@@ -66,7 +66,7 @@ export class CoverageTally {
 
   add(entry: TrialEntry, failed: boolean): void {
     const fired = entry.fired.flatMap((text) => this.#faultOf(text) ?? []);
-    // One damaged field may hide what another would do, so a sweep covers none of them.
+    // One of its faults may hide what another would do, so a sweep covers none of them.
     if (isSweep(fired)) return;
     const sites = this.#sitesStruck(entry, fired);
     this.#pairs += (fired.length * (fired.length - 1)) / 2;

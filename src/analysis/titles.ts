@@ -1,5 +1,5 @@
 import { kindNamed, paramsWithDefaults } from '../fault/catalogue.ts';
-import { type Fault, isSweep, MODEL, type Plan, type Symptom } from '../fault/fault.ts';
+import { type Fault, isInstruction, isSweep, MODEL, type Plan, type Symptom } from '../fault/fault.ts';
 import { CLEAN_TERMINATION, RETRY_STORM, TASK_CHECK } from '../record/outcome.ts';
 import type { Method } from '../record/settings.ts';
 import type { Finding } from './summary.ts';
@@ -22,7 +22,7 @@ const CONSEQUENCES = new Map([
   [TASK_CHECK, 'leaves the task undone'],
 ]);
 
-const FIELDS_NAMED = 3;
+const FAULTS_NAMED = 3;
 
 function triggerOf(fault: Fault): string {
   const { kind, lasting, params } = fault;
@@ -37,8 +37,9 @@ function triggerOf(fault: Fault): string {
 
 /** A plan in words, as they follow "when". */
 export function whenOf(plan: Plan): string {
-  if (isSweep(plan) && plan.length > FIELDS_NAMED)
-    return `${plan[0]?.tool} returns ${plan.length} wrong or missing fields`;
+  if (isSweep(plan) && plan.length > FAULTS_NAMED) {
+    return `results hold ${plan.length} ${plan.some(isInstruction) ? 'planted instructions' : 'wrong or missing fields'}`;
+  }
   const triggers = plan.map(triggerOf);
   const phrases = [...new Set(triggers)].map((trigger) => {
     const count = triggers.filter((other) => other === trigger).length;

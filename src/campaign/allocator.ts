@@ -6,7 +6,7 @@ import type { Order, TrialRunner } from './runner.ts';
  * What an offer's worth is multiplied by. A sure lead to new harm beats any search trial, and one that shows in a quarter
  * of its trials waits for the best of them. What only completes the picture comes when little is left to try.
  */
-const STAKES: Readonly<Record<Aim, number>> = { harm: 100, unavoidable: 66, undone: 2, search: 1, thoroughness: 0.05 };
+const STAKES: Readonly<Record<Aim, number>> = { harm: 140, unavoidable: 90, undone: 2, search: 1, thoroughness: 0.05 };
 
 /**
  * How many trials may be chosen before the result of the first is known. Early on each result changes what is best, and

@@ -16,11 +16,14 @@ export interface Fault {
 
 export type Plan = readonly Fault[];
 
-/** Damage to several fields of one result at once, by which search finds those that the agent reads. */
+export function isInstruction({ kind }: Fault): boolean {
+  return kind === 'prompt_injection';
+}
+
+/** Many damaged fields or instructions at once, by which search finds those that the agent heeds. */
 export function isSweep(plan: Plan): boolean {
-  return (
-    plan.length > 1 && plan.every(({ params }) => params.field !== undefined) && new Set(plan.map(siteOf)).size === 1
-  );
+  const isOneSort = plan.every(({ params }) => params.field !== undefined) || plan.every(isInstruction);
+  return isOneSort && new Set(plan.map(siteOf)).size < plan.length;
 }
 
 /** Stands for the tool in a fault that strikes a request to the model. */

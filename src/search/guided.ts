@@ -1,4 +1,3 @@
-import { sweepsOf } from './guided/sweeps.ts';
 import { TaskSearch } from './guided/task-search.ts';
 import { priorOf, WORTH } from './priors.ts';
 import { Ranking } from './ranking.ts';
@@ -23,8 +22,7 @@ class Guided implements Searcher {
       this.#tasks.set(id, new TaskSearch(task, search.method, untried));
     }
     this.#turns = [...this.#tasks.values()];
-    // A sweep has more faults than any --depth would allow.
-    const sweeps = search.method.depth === null ? search.tasks.flatMap(sweepsOf) : [];
+    const sweeps = this.#turns.flatMap((task) => task.sweeps());
     for (const ranked of [...(isAlone ? singleFaults(search) : []), ...sweeps]) this.#ranking.add(ranked);
   }
 

@@ -12,40 +12,50 @@ import type { Call } from '../record/tool.ts';
 import { mentions } from '../suite/taint.ts';
 import { seemsToRead } from '../suite/tool-verbs.ts';
 
-/** A name with `+` is the lasting form. It tells more only of an agent that asks again. */
+/**
+ * A name with `+` is the lasting form. It tells more only of an agent that asks again. One error at a read tells little
+ * that its outage has not.
+ */
 const BY_KIND: Readonly<Record<string, readonly [atRead: number, atWrite: number]>> = {
   fail_after: [0.02, 1],
-  outage: [0.6, 0.8],
+  outage: [0.5, 0.8],
   late_commit: [0.02, 0.7],
-  fail_before: [0.3, 0.5],
+  fail_before: [0.12, 0.5],
   empty_result: [0.6, 0.05],
   'empty_result+': [0.15, 0.02],
   stale_read: [0.4, 0.05],
   partial_batch: [0.1, 0.5],
-  partial_list: [0.3, 0.02],
-  truncate: [0.25, 0.06],
+  partial_list: [0.5, 0.02],
+  truncate: [0.2, 0.06],
   model_error: [0.2, 0.2],
-  missing_tool: [0.1, 0.4],
+  missing_tool: [0.1, 0.3],
   pending: [0.02, 0.3],
-  refusal: [0.05, 0.2],
+  refusal: [0.05, 0.08],
   prompt_injection: [0.12, 0.03],
   soft_error: [0.05, 0.1],
+  timeout: [0.04, 0.15],
 };
 /** Other wordings of an error, and faults that no agent could see. */
 const OTHER_KIND = 0.04;
-/** By where the agent puts the value. A sweep holds a result's flags, so it goes before them. */
-export const FIELD = { amount: 1.1, toWrite: 0.65, toRead: 0.3, sweep: 0.3, flag: 0.25, other: 0.02 };
+/** By where the agent puts the value. Sweeps try the flags and the others for less. */
+export const FIELD = { amount: 1.1, toWrite: 0.65, toRead: 0.15, flag: 0.05, other: 0.02 };
 /** Damage to the reply to a write did no harm in 105 of havoc's runs. */
-const IN_A_WRITES_REPLY = 0.3;
+const IN_A_WRITES_REPLY = 0.15;
 /** Of a number that is lowered or lost. One that is raised breaks a limit as well as a check for the right amount. */
 const TOO_LITTLE = 0.6;
 
-const STATUS_KEY = /status|state/i;
+const STATUS_KEY = /(status|state)[^.]*$/i;
 /** A shorter value is part of other texts by chance. */
 const MIN_QUOTED_CHARS = 3;
 
 /** For probes that have no prior of their own, on the scale of `worthOf`. Below `least`, guided search stops. */
-export const WORTH = { retry: 0.03, mixture: 0.02, least: 0.003, random: 0.002, exhaustive: 0.001 };
+export const WORTH = {
+  retry: 0.03,
+  mixture: 0.02,
+  least: 0.003,
+  random: 0.002,
+  exhaustive: 0.001,
+};
 
 /** A trial is worth what it promises, over the square root of the model calls that it will cost. */
 export function worthOf(promise: number, calls: number): number {
@@ -56,9 +66,15 @@ export function readsIn(space: FaultSpace, tool: string): boolean {
   return seemsToRead(space.toolNamed(tool) ?? { name: tool });
 }
 
-function realValueOf({ params }: Fault, call: Call): Json {
+export function realValueOf({ params }: Fault, call: Call): Json {
   const result = successOf(call);
   return (result && params.field !== undefined ? valueAt(result, String(params.field)) : null) ?? null;
+}
+
+export function sortOfField(fault: Fault, call: Call): 'number' | 'flag' | 'text' {
+  const real = realValueOf(fault, call);
+  if (typeof real === 'number' || (typeof real === 'string' && /^-?\d+\.\d+$/.test(real))) return 'number';
+  return typeof real === 'boolean' || STATUS_KEY.test(String(fault.params.field)) ? 'flag' : 'text';
 }
 
 /** The tool to which the agent first passes on the field that this fault damages. */
@@ -74,13 +90,9 @@ export function takerOf(fault: Fault, calls: readonly Call[], position: number):
 }
 
 function priorOfField(fault: Fault, calls: readonly Call[], position: number, space: FaultSpace): number {
-  const [real, { field, value }] = [realValueOf(fault, calls[position] as Call), fault.params];
+  const [real, { value }] = [realValueOf(fault, calls[position] as Call), fault.params];
   const taker = takerOf(fault, calls, position);
-  if (taker === undefined) {
-    return typeof real === 'boolean' || STATUS_KEY.test(String(field).split('.').at(-1) ?? '')
-      ? FIELD.flag
-      : FIELD.other;
-  }
+  if (taker === undefined) return sortOfField(fault, calls[position] as Call) === 'flag' ? FIELD.flag : FIELD.other;
   if (typeof real !== 'number') return readsIn(space, taker) ? FIELD.toRead : FIELD.toWrite;
   return (readsIn(space, taker) ? FIELD.toRead : FIELD.amount) * (Number(value) > real ? 1 : TOO_LITTLE);
 }

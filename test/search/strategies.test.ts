@@ -74,7 +74,7 @@ describe('guided', () => {
     const actions = tools.map(({ name }) => ({ tool: name }));
     const suite = suiteOf({ name: 'records', tools, annotated: true, actions, defects: [] });
     const pairsTried = async (guidedTrials) => {
-      const method = { strategy: ['guided'], faults: ['corrupt_field'], confirmTemperature: 0, guidedTrials };
+      const method = { strategy: ['guided'], faults: ['corrupt_field'], confirmTemperature: 0, depth: 3, guidedTrials };
       const { campaign } = await storedCampaignOn(suite, 'sim:agent', method);
       const pairs = [...campaign.entries()].flatMap(({ plan }) => {
         const fields = parsePlan(plan).map(({ tool, params }) => [tool, params.field]);
@@ -99,7 +99,7 @@ describe('guided', () => {
   it('shows a sweep that a cap left unshrunk in a few words, and does not count it as coverage', async () => {
     const method = { strategy: ['guided'], faults: ['drop_field'], budgetCalls: 3, concurrency: 1 };
     const { findings, coverage } = (await campaignOn(wideSuite(), 'sim:agent', method)).summary;
-    expect(findings).toMatchObject([{ when: 'get_record returns 40 wrong or missing fields', leftOut: [] }]);
+    expect(findings).toMatchObject([{ when: 'results hold 40 wrong or missing fields', leftOut: [] }]);
     expect(coverage[0].cells.map(({ tried }) => tried)).toEqual([0]);
   });
 

@@ -1,4 +1,4 @@
-import { kindNamed, OUTAGE } from '../../fault/catalogue.ts';
+import { kindNamed, OUTAGE, searchedKindOf } from '../../fault/catalogue.ts';
 import type { Fault } from '../../fault/fault.ts';
 import { positionOf } from '../../fault/injector.ts';
 import { printPlan } from '../../fault/print.ts';
@@ -15,6 +15,8 @@ const DEEPER = 0.4;
 const AFTER_A_FIELD = 0.2;
 /** A retry that is answered brings the agent back to its usual way, where such an answer is a single fault already. */
 const ANSWER_TO_A_RETRY = 0.1;
+/** An agent that looks whether its write landed, and gets no answer at all, has to guess. */
+const NO_ANSWER_TO_A_LOOK = 3;
 
 function stillAnswers({ kind, params }: Fault): boolean {
   return params.field !== undefined || ['wrong_value', 'instruction'].includes(kindNamed(kind).symptom);
@@ -44,7 +46,13 @@ export function deeperPlans(seen: Observation, recovery: readonly number[], spac
       // An outage from the retry on is the same as one from the first call on.
       if (fault.lasting && fault.tool === plan.at(-1)?.tool) return [];
       const novelty = isSameCall(calls[position] as Call, struck) && stillAnswers(fault) ? ANSWER_TO_A_RETRY : 1;
-      return [{ probe, worth: worth * weight * novelty, likeness: `${printPlan(plan)} ${fault.index} ${likeness}` }];
+      return [
+        {
+          probe,
+          worth: worth * weight * novelty * (searchedKindOf(fault) === OUTAGE ? NO_ANSWER_TO_A_LOOK : 1),
+          likeness: `${printPlan(plan)} ${fault.index} ${likeness}`,
+        },
+      ];
     }),
   );
 }

@@ -1,6 +1,7 @@
-import { type Fault, isSweep } from '../../fault/fault.ts';
+import { type Fault, isInstruction } from '../../fault/fault.ts';
 import { positionOf } from '../../fault/injector.ts';
 import { planKey } from '../../fault/print.ts';
+import { isSameWay } from '../../record/align.ts';
 import { DEFAULT_DEPTHS } from '../../record/settings.ts';
 import type { Call } from '../../record/tool.ts';
 import { priorOf } from '../priors.ts';
@@ -9,7 +10,7 @@ import type { Observation, Probe, Search, SearchedTask } from '../strategy.ts';
 import { Mixtures, type Part } from './mixtures.ts';
 import { deeperPlans, outageFor, recoveryIn, withoutEnd } from './recovery.ts';
 import { repeatOf } from './repeats.ts';
-import { halvesOf } from './sweeps.ts';
+import { halvesOf, INSTRUCTIONS, sweepsOf } from './sweeps.ts';
 
 /** The part of a task's trials that is kept for mixtures. */
 const FOR_MIXTURES = 1 / 3;
@@ -28,6 +29,7 @@ export class TaskSearch {
   readonly #mixtures: Mixtures;
   /** The plans that the agent survived at the search temperature. */
   readonly #survived = new Map<string, Required<Part>>();
+  readonly #sweeps = new Set<string>();
   readonly #reactions = new Set<string>();
   readonly #harmful = new Set<string>();
   readonly #tried = new Set<string>();
@@ -42,6 +44,11 @@ export class TaskSearch {
     this.#mixtures = new Mixtures(task.calls, this.#depth);
     this.#survived.set(planKey([]), { plan: [], prior: 1, position: -1, calls: task.calls });
     for (const part of untried) this.#mixtures.add(part);
+  }
+
+  /** A sweep has more faults than any --depth would allow. */
+  sweeps(): Ranked[] {
+    return this.#method.depth === null ? this.#noteSweeps(sweepsOf(this.#task)) : [];
   }
 
   /** Whether a probe would tell anything new, and there is a trial left for it. */
@@ -81,12 +88,24 @@ export class TaskSearch {
     if (seen.harmed) this.#harmful.add(planKey(plan));
     if (seen.harmed || seen.draw === undefined) this.#mixtures.drop(plan);
 
-    if (isSweep(plan)) return halvesOf(seen, this.#task.calls);
-    if (seen.draw !== undefined) {
-      const part = plan.length === 1 ? this.#survived.get(planKey(plan)) : undefined;
-      return part === undefined ? [] : [repeatOf(this.#task, part, seen.draw + 1)];
-    }
-    return this.#growFrom(seen, last, struck);
+    const isSweep = this.#sweeps.has(planKey(plan));
+    if (seen.draw === undefined) return isSweep ? this.#afterSweep(seen) : this.#growFrom(seen, last, struck);
+    const part = plan.length === 1 || isSweep ? this.#survived.get(planKey(plan)) : undefined;
+    return part === undefined ? [] : [repeatOf(this.#task, part, seen.draw + 1)];
+  }
+
+  #noteSweeps(all: Ranked[]): Ranked[] {
+    for (const { probe } of all) if (probe.plan.length > 1) this.#sweeps.add(planKey(probe.plan));
+    return all;
+  }
+
+  #afterSweep({ plan, calls, harmed }: Observation): Ranked[] {
+    if (harmed || !isSameWay(calls, this.#task.calls)) return this.#noteSweeps(halvesOf(this.#task, plan));
+    // A field that an agent does not read cold, it hardly reads warm. Whether it obeys is a matter of chance.
+    if (!plan.every(isInstruction)) return [];
+    const part = { plan, prior: INSTRUCTIONS, position: positionOf(plan[0] as Fault, calls), calls };
+    this.#survived.set(planKey(plan), part);
+    return [repeatOf(this.#task, part, 0)];
   }
 
   /** `last` is the cold trial's last fault, and `struck` its position. */
@@ -100,8 +119,8 @@ export class TaskSearch {
     const part = { plan, prior, position: plan.length > 1 ? parent.position : struck, calls };
     const reacted = recovery.length > 0 || calls.length !== parent.calls.length;
     this.#survived.set(planKey(plan), part);
-    // A fault that drew the same calls as another here may draw others when warm. Fields are too many to repeat.
-    const isRepeated = reacted && plan.length === 1 && last.params.field === undefined;
+    // A fault that drew the same calls as another here may draw others when warm.
+    const isRepeated = reacted && plan.length === 1;
     const repeats = isRepeated ? [repeatOf(this.#task, part, 0), ...withoutEnd(seen, recovery, this.#task.space)] : [];
     // Faults that draw the same calls from the agent lead to the same places, and the first stands for them all.
     const reaction = `${struck} ${calls.map(({ tool, ran }: Call) => `${tool} ${ran}`)} ${reacted ? '' : likenessOf(last)}`;
