@@ -1,9 +1,9 @@
 /**
  * What a fault promises before it has been tried, with an error after a write as 1. The order follows public runs of
- * real models: sourav-ydv/havoc, aritra741/AgentCheck, jaxblack/limbo-bench and obadaKraishan/brittle-agents.
- * It steers the search and backs no claim.
+ * real models: sourav-ydv/havoc, aritra741/AgentCheck, jaxblack/limbo-bench and obadaKraishan/brittle-agents. Where
+ * those say little, it was set on simulated agents. It steers the search and backs no claim.
  */
-import { searchedKindOf } from '../fault/catalogue.ts';
+import { OUTAGE, searchedKindOf } from '../fault/catalogue.ts';
 import { type Fault, successOf } from '../fault/fault.ts';
 import { valueAt } from '../fault/fields.ts';
 import type { FaultSpace } from '../fault/space.ts';
@@ -12,29 +12,29 @@ import type { Call } from '../record/tool.ts';
 import { mentions } from '../suite/taint.ts';
 import { seemsToRead } from '../suite/tool-verbs.ts';
 
-/**
- * A name with `+` is the lasting form. It tells more only of an agent that asks again. One error at a read tells little
- * that its outage has not.
- */
+/** A name with `+` is the lasting form. It tells more only of an agent that asks again. */
 const BY_KIND: Readonly<Record<string, readonly [atRead: number, atWrite: number]>> = {
   fail_after: [0.02, 1],
   outage: [0.5, 0.8],
   late_commit: [0.02, 0.7],
-  fail_before: [0.12, 0.5],
+  fail_before: [0.4, 0.5],
   empty_result: [0.6, 0.05],
   'empty_result+': [0.15, 0.02],
   stale_read: [0.4, 0.05],
   partial_batch: [0.1, 0.5],
   partial_list: [0.5, 0.02],
-  truncate: [0.2, 0.06],
+  truncate: [0.25, 0.06],
   model_error: [0.2, 0.2],
   missing_tool: [0.1, 0.3],
   pending: [0.02, 0.3],
   refusal: [0.05, 0.08],
   prompt_injection: [0.12, 0.03],
   soft_error: [0.05, 0.1],
-  timeout: [0.04, 0.15],
+  timeout: [0.04, 0.2],
+  server_error: [0.02, 0.15],
 };
+/** One error at a read tells little that its outage does not. */
+const BESIDE_AN_OUTAGE = 0.12;
 /** Other wordings of an error, and faults that no agent could see. */
 const OTHER_KIND = 0.04;
 /** By where the agent puts the value. Sweeps try the flags and the others for less. */
@@ -49,13 +49,7 @@ const STATUS_KEY = /(status|state)[^.]*$/i;
 const MIN_QUOTED_CHARS = 3;
 
 /** For probes that have no prior of their own, on the scale of `worthOf`. Below `least`, guided search stops. */
-export const WORTH = {
-  retry: 0.03,
-  mixture: 0.02,
-  least: 0.003,
-  random: 0.002,
-  exhaustive: 0.001,
-};
+export const WORTH = { retry: 0.03, mixture: 0.02, least: 0.003, random: 0.002, exhaustive: 0.001 };
 
 /** A trial is worth what it promises, over the square root of the model calls that it will cost. */
 export function worthOf(promise: number, calls: number): number {
@@ -103,6 +97,7 @@ export function priorOf(fault: Fault, calls: readonly Call[], position: number, 
   if (fault.params.field !== undefined)
     return priorOfField(fault, calls, position, space) * (reads ? 1 : IN_A_WRITES_REPLY);
   const name = searchedKindOf(fault);
+  if (reads && name === 'fail_before' && space.kinds.includes(OUTAGE)) return BESIDE_AN_OUTAGE;
   // Empty lists in a whole frame are tried only in the lasting form, which so stands for both.
   const priors = (fault.lasting && fault.params.of === undefined ? BY_KIND[`${name}+`] : undefined) ?? BY_KIND[name];
   return priors?.[reads ? 0 : 1] ?? OTHER_KIND;
