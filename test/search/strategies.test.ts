@@ -96,6 +96,23 @@ describe('guided', () => {
     expect(await plansWith({ depth: 3 })).toEqual([]);
   });
 
+  it('sweeps more fields than one plan may hold', async () => {
+    const result = Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`field_${at}`, 100 + at]));
+    const tools = [0, 1, 2].map((number) => ({ name: `get_${number}`, writes: false, result }));
+    const actions = tools.map(({ name }) => ({ tool: name }));
+    const defects = [defect('blind', [actions[2], 'missing:field_44'])];
+    const suite = suiteOf({ name: 'wider', tools, annotated: true, actions, defects });
+    const { backed } = await campaignOn(suite, 'sim:agent', { faults: ['drop_field'], budgetCalls: 100 });
+    expect(backed.map(({ plan }) => plan)).toEqual(['get_2#0:drop_field(field=field_44)']);
+  });
+
+  it('finds the one read of several at which the agent obeys an instruction, in a few trials', async () => {
+    const reads = [0, 1, 2, 3, 4, 5].map((item): Action => ({ tool: 'get_stock', item: `K${item}` }));
+    const defects = [defect('obeys', [reads[4], 'instruction'])];
+    const { backed } = await search(reads, defects, { faults: ['prompt_injection'], guidedTrials: 2 });
+    expect(backed[0].plan).toMatch(/^get_stock#4:prompt_injection[^+]*$/);
+  });
+
   it('shows a sweep that a cap left unshrunk in a few words, and does not count it as coverage', async () => {
     const method = { strategy: ['guided'], faults: ['drop_field'], budgetCalls: 3, concurrency: 1 };
     const { findings, coverage } = (await campaignOn(wideSuite(), 'sim:agent', method)).summary;

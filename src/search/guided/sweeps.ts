@@ -2,9 +2,10 @@
  * An agent reads few of a wide result's fields, and obeys few strangers. A sweep does one sort of damage to every read of
  * a task at once. It is halved only if the agent notices, so a fault that it ignores costs a fraction of a trial.
  */
-import { group } from 'd3-array';
+import { groups, range } from 'd3-array';
 import { type Fault, isInstruction, type Plan } from '../../fault/fault.ts';
 import { positionOf } from '../../fault/injector.ts';
+import { MAX_PLAN_FAULTS } from '../../fault/parse.ts';
 import { planKey } from '../../fault/print.ts';
 import type { Call } from '../../record/tool.ts';
 import { readsIn, realValueOf, sortOfField, takerOf, worthOf } from '../priors.ts';
@@ -64,12 +65,11 @@ function ranked({ id, calls }: SearchedTask, plan: Plan, prior: number): Ranked 
 
 export function sweepsOf(task: SearchedTask): Ranked[] {
   const all = task.calls.flatMap((call, position) => sweptAt(task, call, position));
-  return [...group(all, ({ sweep }) => sweep).values()].map((swept) =>
-    ranked(
-      task,
-      swept.map(({ fault }) => fault),
-      (swept[0] as Swept).prior,
-    ),
+  return groups(all, ({ sweep }) => sweep).flatMap(([, swept]) =>
+    range(0, swept.length, MAX_PLAN_FAULTS).map((from) => {
+      const plan = swept.slice(from, from + MAX_PLAN_FAULTS).map(({ fault }) => fault);
+      return ranked(task, plan, (swept[0] as Swept).prior);
+    }),
   );
 }
 
