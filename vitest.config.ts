@@ -4,14 +4,8 @@ import { LongFirst } from './test/support/long-first.ts';
 
 /** These note secrets, which our modules then keep. So each of their files loads those anew. */
 const NOTING = ['test/{agent,api,http,init,judge,mcp,model,secrets,server}/**/*.test.ts'];
-/** Each of these gets a process of its own. */
-const APART = [
-  // It mocks a module, which holds for a whole process.
-  'test/campaign/trouble.test.ts',
-  // They run thousands of bare trials, and a library call leaves AsyncLocalStorage slowing every later promise.
-  'test/quality/{coded-suites,lifelike-suites,shrink}.test.ts',
-  'test/tasks/careful.test.ts',
-];
+/** It mocks a module, which holds for a whole process. */
+const APART = ['test/campaign/trouble.test.ts'];
 const WARM = 'test/support/warm/setup.ts';
 
 export default defineConfig({

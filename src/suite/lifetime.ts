@@ -31,17 +31,26 @@ export class Lifetime {
   }
 }
 
-const commands = new AsyncLocalStorage<Lifetime>();
+/** Tracking a context slows every promise of the process, so only a command that begins beside another has one. */
+const overlapping = new AsyncLocalStorage<Lifetime>();
+let first: Lifetime | undefined;
+let running = 0;
 
 /** Runs one command or library call. A program may have several under way, and each ends only what it began. */
-export function asOneCommand<T>(work: () => Promise<T>): Promise<T> {
+export async function asOneCommand<T>(work: () => Promise<T>): Promise<T> {
   const lifetime = new Lifetime();
-  return lifetime.endAfter(() => commands.run(lifetime, work));
+  if (running++ === 0) first = lifetime;
+  try {
+    return await lifetime.endAfter(first === lifetime ? work : () => overlapping.run(lifetime, work));
+  } finally {
+    if (first === lifetime) first = undefined;
+    if (--running === 0) overlapping.disable();
+  }
 }
 
 /** The same however often the running command opens this suite, as it does for each arm or case. */
 export function lifetimeOfSuite(reference: string): Lifetime | undefined {
-  const command = commands.getStore();
+  const command = overlapping.getStore() ?? first;
   return command?.once(reference, () => {
     const lifetime = new Lifetime();
     command.atEnd(() => lifetime.endAfter(async () => {}));

@@ -1,3 +1,4 @@
+import { groups } from 'd3-array';
 import { designOf } from '../../analysis/comparison/summarize.ts';
 import { isBacked } from '../../analysis/findings.ts';
 import type { Finding } from '../../analysis/summary.ts';
@@ -29,22 +30,17 @@ export interface GridLine {
   arms: GridArm[];
 }
 
-function grouped<T>(items: readonly T[], keyOf: (item: T) => string): [string, [T, ...T[]]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    if (groups.get(keyOf(item))?.push(item) === undefined) groups.set(keyOf(item), [item]);
-  }
-  return [...groups];
-}
-
 /** None unless the batch asks for comparisons. */
 export function linesOf(batch: string, cells: readonly Cell[]): GridLine[] {
   if (cells[0]?.membership.compare === undefined) return [];
-  const arms = grouped(cells, ({ membership }) => JSON.stringify([membership.model, membership.prompt])).map(
-    ([, seeds]): GridArm => ({ model: seeds[0].membership.model, prompt: seeds[0].membership.prompt, cells: seeds }),
+  const arms = groups(cells, ({ membership }) => JSON.stringify([membership.model, membership.prompt])).map(
+    ([, group]): GridArm => {
+      const seeds = group as GridArm['cells'];
+      return { model: seeds[0].membership.model, prompt: seeds[0].membership.prompt, cells: seeds };
+    },
   );
   const along = (axis: Axis, other: Axis): GridLine[] =>
-    grouped(arms, (arm) => arm[other])
+    groups(arms, (arm) => arm[other])
       .filter(([, line]) => line.length > 1)
       .map(([shared, line]) => ({ name: nameWithin(batch, `${axis}s`, slugOf(shared)), axis, shared, arms: line }));
   return [...along('model', 'prompt'), ...along('prompt', 'model')];
@@ -95,8 +91,8 @@ export function plansOf(line: GridLine, findingsOf: (cell: Cell) => Finding[], e
       (one) => one.task === task && one.plan === plan && checks.every((check) => one.checks?.includes(check)),
     );
   for (const { cells } of line.arms) {
-    for (const [, findings] of grouped(cells.flatMap(findingsOf).filter(isBacked), ({ group }) => group)) {
-      const [{ task, plan, checks }] = findings;
+    for (const [, findings] of groups(cells.flatMap(findingsOf).filter(isBacked), ({ group }) => group)) {
+      const { task, plan, checks } = findings[0] as Finding;
       if (!findings.some(isWanted)) wanted.push({ task, plan, checks });
     }
   }

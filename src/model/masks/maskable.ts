@@ -15,13 +15,19 @@ function mapInput(input: Json, change: (text: string) => string): Json {
 /** Changes the texts of a request or a reply in which a trial's values may be replaced. */
 export function mapMaskable(value: Json, change: (text: string) => string): Json {
   if (typeof value === 'string') return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapMaskable(item, change));
+  if (Array.isArray(value)) {
+    const items = value.map((item) => mapMaskable(item, change));
+    return items.every((item, at) => item === value[at]) ? value : items;
+  }
   if (!isJsonObject(value) || isSigned(value)) return value;
-  // Every request passes through here, and a spread copies several times faster than `Object.fromEntries`.
-  const copy = { ...value };
-  for (const key of Object.keys(copy)) {
+  // Every request passes through here, so only what changes is copied.
+  let copy = value;
+  for (const key of Object.keys(value)) {
     const map = key === 'input' && value.type === 'tool_use' ? mapInput : mapMaskable;
-    copy[key] = map(copy[key] as Json, change);
+    const changed = map(value[key] as Json, change);
+    if (changed === value[key]) continue;
+    if (copy === value) copy = { ...value };
+    copy[key] = changed;
   }
   return copy;
 }
