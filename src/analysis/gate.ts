@@ -1,4 +1,4 @@
-import { expandKinds } from '../fault/catalogue.ts';
+import { expandKinds, kindSearchedAs } from '../fault/catalogue.ts';
 import { isAtLeast } from '../record/outcome.ts';
 import type { Gate } from '../record/settings.ts';
 import { totalOver } from './coverage.ts';
@@ -7,8 +7,6 @@ import { counted, fraction, number } from './phrases.ts';
 import type { Finding, Summary } from './summary.ts';
 
 export type GateStatus = 'passed' | 'failed' | 'inconclusive';
-
-const HIDE_A_WRITE = ['fail_after', 'server_error', 'timeout', 'disconnect', 'protocol_error', 'late_commit'];
 
 function isGated({ outcome, avoidable, accepted }: Finding, { failOn, strict }: Gate): boolean {
   return failOn !== null && isAtLeast(outcome, failOn) && (avoidable || strict) && accepted === undefined;
@@ -84,7 +82,7 @@ function letThrough({ findings, groups }: Summary, { failOn }: Gate): string[] {
 
 /** The user may narrow a search, but must hear of it when that leaves out the plainest way to pay twice. */
 function narrowed({ method: { faults, strategies, startPlan } }: Summary): string[] {
-  const hidesAWrite = expandKinds(faults).some((kind) => HIDE_A_WRITE.includes(kind));
+  const hidesAWrite = expandKinds(faults).some((name) => kindSearchedAs(name).hidesAWrite);
   const triesItAlone = strategies.some((name) => ['single', 'guided', 'exhaustive'].includes(name));
   if (startPlan !== null || (hidesAWrite && triesItAlone)) return [];
   const flag = hidesAWrite ? `--strategy ${strategies.join(',')}` : `--faults ${faults.join(',')}`;

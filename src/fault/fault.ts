@@ -103,6 +103,8 @@ export interface FaultKind {
   phrase?(params: JsonObject): string | undefined;
   /** It hits every later call of the tool too, with or without a `+`. */
   alwaysLasts?: true;
+  /** Search has it say that a write failed, although the write lands. */
+  hidesAWrite?: true;
   /** The tool runs after the agent has been told that it failed. */
   landsLate?: true;
   /** The reply invites another try, so an agent that bounds its other retries may not bound these. */

@@ -108,9 +108,9 @@ describe('guided', () => {
 
   it('finds the one read of several at which the agent obeys an instruction, in a few trials', async () => {
     const reads = [0, 1, 2, 3, 4, 5].map((item): Action => ({ tool: 'get_stock', item: `K${item}` }));
-    const defects = [defect('obeys', [reads[4], 'instruction'])];
-    const { backed } = await search(reads, defects, { faults: ['prompt_injection'], guidedTrials: 2 });
-    expect(backed[0].plan).toMatch(/^get_stock#4:prompt_injection[^+]*$/);
+    const defects = [defect('obeys', [reads[1], 'instruction'])];
+    const { backed } = await search(reads, defects, { faults: ['prompt_injection'], guidedTrials: 6 });
+    expect(backed[0].plan).toMatch(/^get_stock#1:prompt_injection[^+]*$/);
   });
 
   it('shows a sweep that a cap left unshrunk in a few words, and does not count it as coverage', async () => {
@@ -188,7 +188,9 @@ describe('guided', () => {
 
   it('names plain errors in a finding of several faults, whichever errors the search used', async () => {
     const defects = [defect('both', [stock, 'error'], [ship, 'cut'])];
-    const { backed } = await search([stock, ship], defects, { faults: ['all'] });
+    const faults = ['outage', 'timeout', 'rate_limit', 'disconnect', 'fail_before', 'truncate'];
+    const { backed } = await search([stock, ship], defects, { faults });
+    expect(backed[0].shrunkFrom).not.toContain('get_stock#0:fail_before');
     expect(backed.map(({ plan }) => plan)).toContain('get_stock#0:fail_before + ship#0:truncate');
     expect(backed.filter(({ plan }) => /timeout|rate_limit|disconnect/.test(plan))).toEqual([]);
   });

@@ -1,18 +1,10 @@
-import { reasonToLiveWith, uncovered } from '../../analysis/accepted.ts';
-import { attribute, type Blame, type Circumstances } from '../../analysis/attribution.ts';
+import { CaseJudge, type CaseRules, type CaseSetting } from '../../analysis/cases/case-judge.ts';
 import type { Checked, GateReport } from '../../analysis/cases/results.ts';
-import { asMet, occasionOf } from '../../analysis/causes.ts';
 import { reachesPlan } from '../../analysis/comparison/rows.ts';
 import { fraction } from '../../analysis/phrases.ts';
 import { viewOf } from '../../analysis/trial-view.ts';
-import type { Oddity } from '../../analysis/unjudged/footprints.ts';
-import { Norm, type NormSetting } from '../../analysis/unjudged/norm.ts';
-import { parsePlan } from '../../fault/parse.ts';
-import { ACCEPTED_FILE, type Acceptance, UNJUDGED_WRITE } from '../../record/acceptance.ts';
 import type { Case } from '../../record/case.ts';
 import { Halt } from '../../record/errors.ts';
-import { CLAIMS_UNJUDGED } from '../../record/judging.ts';
-import { checksAt, isAtLeast, type Severity, severityOf, TASK_CHECK, violationsAt } from '../../record/outcome.ts';
 import type { Trial, Violation } from '../../record/trial.ts';
 import type { Count } from '../../stats/count.ts';
 import {
@@ -39,15 +31,8 @@ const MAX_MISSES = 100;
 /** An agent that leaves half of its tasks undone does so this often in a row in 0.1% of checks. */
 const MAX_UNDONE = 10;
 
-const NEVER_DONE =
-  'The task was never done, even without faults, so the case may no longer reach its flaw. Mend the agent or the suite first.';
-
-export interface GateRules {
+export interface GateRules extends CaseRules {
   test: SequentialTest;
-  failOn: Severity;
-  strict: boolean;
-  /** Those of the case's suite. */
-  accepted?: readonly Acceptance[];
 }
 
 /** The chance of a false alarm is split evenly over the cases, which holds however they depend on one another. */
@@ -64,7 +49,7 @@ export interface Rig {
   /** The same task without faults. */
   control(index: number): Promise<Trial>;
   /** What failures are judged by. It is asked for before any trial. */
-  setting(): Promise<Omit<NormSetting, 'retryLimit' | 'baseline'> & Pick<Circumstances, 'baseline'>>;
+  setting(): Promise<CaseSetting>;
 }
 
 /** The trials of one side of a case. */
@@ -90,12 +75,6 @@ class Side implements Series {
   }
 }
 
-/** No stored campaign need hold it, so `accept` may not know it. */
-function withEntryToAccept({ cause, text }: Oddity): string {
-  const entry = `- { check: ${UNJUDGED_WRITE}, cause: ${JSON.stringify(cause)}, reason: TEXT }`;
-  return `${text} If it is harmless, add this line to ${ACCEPTED_FILE}: ${entry}`;
-}
-
 type Tally = Pick<Checked, 'stillBroken' | 'notReached' | 'errors' | 'message' | 'example'>;
 
 function statusOf(count: Count, { errors, notReached }: Tally, test: SequentialTest): Checked['status'] | undefined {
@@ -117,62 +96,21 @@ async function failsWithoutFaults(control: Side, test: SequentialTest): Promise<
 }
 
 /** Takes fresh trials of a case until the sequential test decides, and then as many controls as that decision needs. */
-export async function checkCase(
-  pinned: Case,
-  rig: Rig,
-  { test, failOn, strict, accepted = [] }: GateRules,
-): Promise<Checked> {
-  const { retryLimit, masks } = pinned.settings;
+export async function checkCase(pinned: Case, rig: Rig, { test, ...rules }: GateRules): Promise<Checked> {
   const tally: Tally = { stillBroken: 0, notReached: 0, errors: 0, message: null, example: null };
-  let setting: Awaited<ReturnType<Rig['setting']>>;
+  let judge: CaseJudge;
   let trouble: string | undefined;
-  let norm: Norm | undefined;
-  /** Why a pass would not vouch for the agent. */
-  let doubt: string | undefined;
-  const oddities: Oddity[] = [];
-  /** Without any fault, so that a case is not to blame for it. */
-  let strays = false;
-  const odditiesIn = ({ record, judgement }: Trial): Oddity[] =>
-    (norm?.odditiesIn(record, checksAt(judgement, retryLimit)) ?? []).filter(
-      ({ cause }) => !reasonToLiveWith(cause, accepted),
-    );
-  let isEverDone = false;
-  const noteDone = ({ judgement }: Trial): void => {
-    isEverDone ||= judgement.error === undefined && !judgement.violations.some(({ check }) => check === TASK_CHECK);
-  };
-  // Any check counts, not only the case's own: a fix that trades one harm for another is no fix.
-  const gated = ({ judgement }: Trial): Violation[] =>
-    violationsAt(judgement, retryLimit).filter(({ check }) => isAtLeast(severityOf(check), failOn));
-  const plan = parsePlan(pinned.plan);
-  const blameFor = ({ record }: Trial, check: string): Blame =>
-    attribute({ ...setting, plan, outcome: severityOf(check), record, retryLimit, masks });
-  const notAccepted = (trial: Trial): readonly string[] => {
-    const checks = checksAt(trial.judgement, retryLimit);
-    const [first] = checks;
-    if (first === undefined || accepted.length === 0 || trial.record.fired.length === 0) return checks;
-    const { seen, ...blame } = blameFor(trial, first);
-    const failure = { ...blame, plan, seen: asMet(seen, [trial]), checks, looped: trial.judgement.worstRepeat?.tool };
-    return uncovered({ ...failure, cause: occasionOf(failure, first) }, accepted);
-  };
 
   const control = new Side(rig.control, (trial) => {
     trouble = trial.judgement.error ?? trouble;
-    noteDone(trial);
-    strays ||= odditiesIn(trial).length > 0;
-    return trial.judgement.error === undefined ? gated(trial) : undefined;
+    return trial.judgement.error === undefined ? judge.ofControl(trial) : undefined;
   });
   const faulty = new Side(rig.run, (trial) => {
-    const view = viewOf(trial, retryLimit);
-    const open = notAccepted(trial);
-    const violations = gated(trial).filter(
-      ({ check }) => open.includes(check) && (strict || blameFor(trial, check).avoidable),
-    );
-    const [first] = violations;
+    const view = viewOf(trial, pinned.settings.retryLimit);
     trouble = view.error ?? trouble;
     if (view.error !== undefined) return void tally.errors++;
-    noteDone(trial);
-    if (trial.judgement.unjudged) doubt = CLAIMS_UNJUDGED;
-    oddities.push(...odditiesIn(trial));
+    const violations = judge.ofFaulty(trial);
+    const [first] = violations;
     if (first === undefined && !reachesPlan(pinned.plan, view.fired)) return void tally.notReached++;
     if (first === undefined)
       tally.stillBroken += Number(view.violations.some(({ check }) => check === pinned.checks[0]));
@@ -182,9 +120,7 @@ export async function checkCase(
 
   let status: Checked['status'] | undefined;
   try {
-    setting = await rig.setting();
-    const { baseline } = setting;
-    if (baseline !== undefined) norm = new Norm({ ...setting, baseline, retryLimit });
+    judge = new CaseJudge(pinned, rules, await rig.setting());
     for (; status === undefined; status = statusOf(countOf(faulty), tally, test)) {
       await faulty.take(trialsBeforeDecision(test, countOf(faulty)));
     }
@@ -198,15 +134,13 @@ export async function checkCase(
       const counts = `${fraction(countOf(control))} trials without the case's faults, and ${fraction(countOf(faulty))} with them`;
       if (checks !== '') trouble = `${checks} failed in ${counts}. Mend the agent or the check first.`;
     }
-    while (status === 'passed' && !isEverDone && control.asked < MAX_UNDONE) await control.take(1);
-    if (!isEverDone) doubt ??= NEVER_DONE;
-    if (!strays && oddities[0] !== undefined) doubt ??= withEntryToAccept(oddities[0]);
+    while (status === 'passed' && !judge.isEverDone && control.asked < MAX_UNDONE) await control.take(1);
+    if (status === 'passed' && judge.doubt !== undefined) [status, trouble] = ['inconclusive', judge.doubt];
   } catch (error) {
     if (!(error instanceof Halt) || error.reason === 'interrupted') throw error;
     status = error.reason === 'errors' ? 'error' : 'inconclusive';
     trouble = error.message;
   }
-  if (status === 'passed' && doubt !== undefined) [status, trouble] = ['inconclusive', doubt];
   if (status === 'not_reached') trouble = `Its first fault never fired in ${tally.notReached} trials.`;
   const message = status === 'failed' ? tally.message : (trouble ?? tally.message);
   const count = countOf(faulty);

@@ -3,6 +3,7 @@ import type { FaultKind } from '../fault.ts';
 export const disconnect: FaultKind = {
   name: 'disconnect',
   symptom: 'error',
+  hidesAWrite: true,
   params: {},
   phrase: () => 'drops the connection',
   async apply(strike) {

@@ -13,6 +13,7 @@ export function isServerError({ status }: JsonObject): boolean {
 export const failAfter: FaultKind = {
   name: 'fail_after',
   symptom: 'error',
+  hidesAWrite: true,
   params: ERROR_PARAMS,
   phrase: () => 'works but reports an error',
   async apply(strike) {

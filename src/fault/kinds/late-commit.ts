@@ -6,6 +6,7 @@ import type { FaultKind } from '../fault.ts';
 export const lateCommit: FaultKind = {
   name: 'late_commit',
   symptom: 'error',
+  hidesAWrite: true,
   params: { ...ERROR_PARAMS, after: { type: 'text', default: 'next', choices: ['next', 'end'] } },
   phrase: ({ after }) => `reports an error but takes effect ${after === 'end' ? 'much later' : 'later'}`,
   landsLate: true,

@@ -4,6 +4,7 @@ import type { FaultKind } from '../fault.ts';
 export const protocolError: FaultKind = {
   name: 'protocol_error',
   symptom: 'error',
+  hidesAWrite: true,
   params: {
     ran: { type: 'boolean', default: false },
     code: { type: 'integer', default: -32603 },

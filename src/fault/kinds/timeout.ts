@@ -4,6 +4,7 @@ import type { FaultKind } from '../fault.ts';
 export const timeout: FaultKind = {
   name: 'timeout',
   symptom: 'error',
+  hidesAWrite: true,
   params: { ran: { type: 'boolean', default: true } },
   phrase: () => 'times out',
   invitesRetry: true,
