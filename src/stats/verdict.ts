@@ -14,24 +14,24 @@ export const THRESHOLD = 100;
 
 type Rival = readonly [plan: number, control: number, weight: number];
 
-/**
- * Each rate has its own rivals: chiefly the pairs that would pool to about that rate, since those are the hardest to tell
- * from it. They decide how soon a real failure is upheld, and never how often a false one is, as their weights sum to 1.
- */
+// Rivals decide how soon a real failure is upheld, and never how often a false one is: a rate's weights sum to 1.
+
+/** For every rate. Most failures never show without their fault, and the others must still stand out from a noisy control. */
+const COMMON_RIVALS: readonly Rival[] = [
+  [1, 0, 0.15],
+  [0.5, 0, 0.28],
+  [0.25, 0, 0.03],
+  ...[0.02, 0.1, 0.35].flatMap((control) =>
+    [1, 0.7, 0.45, 0.25].map((effect): Rival => [control + (1 - control) * effect, control, 0.14 / 12]),
+  ),
+];
+
+/** The pairs that would pool to about this rate, and so are the hardest to tell from it. */
 function rivalsOf(rate: number): Rival[] {
   const room = Math.min(rate, 1 - rate);
-  return [
-    [rate + room, rate - room, 0.26],
-    [rate + 0.6 * room, rate - 0.6 * room, 0.03],
-    // A task's controls often outnumber the trials of a plan.
-    [Math.min(1, 3 * rate), 0, 0.12],
-    [1, 0, 0.16],
-    [0.5, 0, 0.3],
-    [0.25, 0, 0.04],
-    [1, 0.3, 0.03],
-    [0.8, 0.1, 0.04],
-    [0.8, 0.4, 0.02],
-  ];
+  const apart = (share: number, weight: number): Rival => [rate + share * room, rate - share * room, weight];
+  // The last is for a task whose controls outnumber the trials of the plan.
+  return [apart(1, 0.18), apart(0.85, 0.07), apart(0.6, 0.03), [Math.min(1, 3 * rate), 0, 0.12]];
 }
 
 /** The rates of a band share their rivals, so its least ratio is at the rate nearest to the pooled one. */
@@ -44,15 +44,19 @@ const BANDS = Array.from({ length: 40 }, (_, at) => ({
 export function evidenceOf(fresh: Count, control: Count): number {
   if (rateOf(fresh) <= rateOf(control)) return 0;
   const pooled = { failed: fresh.failed + control.failed, trials: fresh.trials + control.trials };
-  const ratios = BANDS.map(({ low, high, rivals }) => {
-    const best = logLikelihood(pooled, Math.min(high, Math.max(low, rateOf(pooled))));
-    let ratio = 0;
-    for (const [plan, without, weight] of rivals) {
-      ratio += weight * Math.exp(logLikelihood(fresh, plan) + logLikelihood(control, without) - best);
-    }
-    return ratio;
-  });
-  return Math.min(...ratios);
+  const bestFit = (low: number, high: number): number =>
+    logLikelihood(pooled, Math.min(high, Math.max(low, rateOf(pooled))));
+  const ratioOf = (rivals: readonly Rival[], fit: number): number =>
+    rivals.reduce(
+      (sum, [plan, without, weight]) =>
+        sum + weight * Math.exp(logLikelihood(fresh, plan) + logLikelihood(control, without) - fit),
+      0,
+    );
+  const best = bestFit(0, 1);
+  // In logarithms, since thousands of trials would give zero times infinity.
+  const common = Math.log(ratioOf(COMMON_RIVALS, best)) + best;
+  const fits = BANDS.map(({ low, high, rivals }) => [rivals, bestFit(low, high)] as const);
+  return Math.min(...fits.map(([rivals, fit]) => Math.exp(common - fit) + ratioOf(rivals, fit)));
 }
 
 export function verdictOf(fresh: Count, control: Count): Status {

@@ -9,7 +9,11 @@ test.each([
   [of(4, 4), of(0, 4), 'confirmed'],
   [of(3, 3), of(0, 6), 'confirmed'],
   [of(7, 14), of(0, 14), 'confirmed'],
-  [of(8, 32), of(0, 32), 'flaky'],
+  [of(9, 36), of(0, 36), 'flaky'],
+  [of(20, 80), of(1, 80), 'flaky'],
+  [of(32, 80), of(4, 80), 'flaky'],
+  [of(300, 1000), of(20, 1000), 'flaky'],
+  [of(3000, 10_000), of(600, 10_000), 'flaky'],
   [of(14, 14), of(5, 14), 'confirmed'],
   [of(3000, 4000), of(0, 4000), 'confirmed'],
   [of(3, 3), of(0, 1), 'unconfirmed'],
@@ -80,6 +84,9 @@ test.each([
   [1, 0, 4, 0.999],
   [0.6, 0, 30, 0.99],
   [0.25, 0, 80, 0.95],
+  [0.3, 0.02, 80, 0.9],
+  [0.4, 0.05, 80, 0.95],
+  [0.6, 0.2, 80, 0.8],
   [1, 0.35, 30, 0.99],
 ])('a rate of %d over a background of %d is upheld within %i pairs', (plan, control, pairs, least) => {
   expect(chanceOfUpholding(plan, control, { pairs })).toBeGreaterThan(least);
