@@ -114,7 +114,7 @@ describe('learned masks', () => {
   test.each([
     [
       'a code of letters alone',
-      (count) => [...'QXJTD'].map((_, at) => String.fromCharCode(65 + ((count * (at + 1)) % 26))).join(''),
+      (count) => [...'QXJTDK'].map((_, at) => String.fromCharCode(65 + ((count * (at + 1)) % 26))).join(''),
     ],
     ['base64', (count) => `${'k+9/'.repeat(count % 3)}${btoa(`token number ${count}`)}`],
   ])('catch %s', async (_, make) => {
@@ -136,6 +136,7 @@ describe('learned masks', () => {
   test('leave alone a status, and a value that decides the verdict', async () => {
     let count = 0;
     expect(await desk(() => ({ id: 7, status: ++count > 3 ? 'pending' : 'settled' })).learn()).toEqual([]);
+    expect(await desk(() => ({ id: 7, status: ['OPEN', 'PAID', 'VOID', 'LATE'][count++ % 4] })).learn()).toEqual([]);
     const checks = { first: ({ calls }) => (calls[0].seen.content[0].text.includes('1001') ? undefined : 'Late.') };
     count = 1000;
     expect(await desk(() => ({ id: 7, place: ++count }), undefined, { checks }).learn()).toEqual([]);

@@ -26,7 +26,6 @@ const UUID_OR_TIME = new RegExp(`(${UUID})|${TIMES.join('|')}`, 'g');
 const BASE64 = String.raw`(?<=")(?:[A-Za-z\d+/]{4}){3,128}(?:[A-Za-z\d+/]{2}[A-Za-z\d+/=]=)?(?=\\*")`;
 /** The first branch keeps the letter of a JSON escape out of the word that follows it. */
 const WORD = new RegExp(String.raw`\\[nrt]|(${BASE64}|[\w-]+(?:\.[\w-]+)*)`, 'g');
-const LITERAL = /^(null|true|false)$/;
 const AFTER_KEY = /^\\*["']\s*:/;
 const OPENS_LIST = /\[[\s"'\\]*$/;
 const NEXT_IN_LIST = /^[\s"'\\]*,[\s"'\\]*$/;
@@ -84,7 +83,7 @@ export function masksFitting({ text, label }: Token): string[] {
   const masks = prefix !== undefined && mayBeRandom ? [`${prefix}*`] : [];
   // A bare number could be any tool's answer.
   if (NUMBER.test(text) && label !== '') masks.push(`${label} <number>`);
-  if (looksRandom(text) || (label.endsWith(':') && text.length >= MIN_DISTINCT_CHARS && !LITERAL.test(text))) {
+  if (looksRandom(text) || (label.endsWith(':') && text.length >= MIN_RANDOM_LETTERS)) {
     masks.push(`${label} <id>`.trim());
   }
   return masks;
