@@ -85,33 +85,48 @@ export function causeOf(failure: Failure, check = failure.checks[0] ?? ''): stri
   return causeKey({ avoidable: failure.avoidable, check, cause: isOverlooked ? 'says nothing' : words });
 }
 
+/** A cause, and whether its last call took effect. To pay twice and never to pay may break one check. */
+function hostKey(cause: string, { plan, seen }: Failure): string {
+  const last = (seen.length > 0 ? seen : plan).at(-1) as Fault;
+  return `${cause} ${kindNamed(last.kind).hidesAWrite === true && paramsWithDefaults(last).ran !== false}`;
+}
+
+/** What `hostsFor` knows this failure by. */
+export function asHost(failure: Failure, check: string): string {
+  return hostKey(causeOf(failure, check), failure);
+}
+
 /**
- * The causes that a failure joins if they do the same harm about as often. An agent that does it after one error needs
- * no second, and one that does it when the tool fails outright is not misled by "queued": it never looks.
+ * The failures whose cause this one joins if they do the same harm about as often. An agent that does it after one error
+ * needs no second, and one that does it when the tool fails outright is not misled by "queued": it never looks.
  */
-export function plainerCausesOf({ plan, seen, avoidable }: Failure, check: string): string[] {
+export function hostsFor(failure: Failure, check: string): string[] {
+  const { plan, seen, avoidable } = failure;
   const met = seen.length > 0 ? seen : plan;
   const { tool } = met.at(-1) as Fault;
   const [once, lasting] = [`${tool} fails`, `${tool} keeps failing`];
   const causes = { unfinished: [once, lasting], [lasting]: [once] }[triggerOf(met)] ?? [];
-  return causes.map((cause) => causeKey({ avoidable, check, cause }));
+  return causes.map((cause) => hostKey(causeKey({ avoidable, check, cause }), failure));
 }
 
 /** The group of each failure. One that breaks several checks joins the cause of any harm that it holds. */
 export function groupsOf(failures: readonly (Failure & { rate: number })[]): string[] {
   const harmsOf = ({ checks }: Failure): string[] => checks.filter((check, at) => at === 0 || check !== TASK_CHECK);
   const foundersFirst = (a: Failure, b: Failure): number =>
-    plainerCausesOf(a, '').length - plainerCausesOf(b, '').length || harmsOf(a).length - harmsOf(b).length;
-  /** The highest rate of each cause. */
-  const founded = new Map<string, number>();
+    hostsFor(a, '').length - hostsFor(b, '').length || harmsOf(a).length - harmsOf(b).length;
+  const founded = new Set<string>();
+  const hosts: { key: string; cause: string; rate: number }[] = [];
   const groups = new Map<Failure, string>();
   for (const failure of failures.toSorted(foundersFirst)) {
-    const causes = harmsOf(failure).flatMap((check) => [
-      ...plainerCausesOf(failure, check).filter((cause) => isAsCommon(founded.get(cause) ?? -1, failure.rate)),
-      causeOf(failure, check),
-    ]);
+    const causes = harmsOf(failure).flatMap((check) => {
+      const keys = hostsFor(failure, check);
+      const host =
+        keys.length > 0 && hosts.find(({ key, rate }) => keys.includes(key) && isAsCommon(rate, failure.rate));
+      return [...(host ? [host.cause] : []), causeOf(failure, check)];
+    });
     const cause = causes.find((each) => founded.has(each)) ?? causeOf(failure);
-    founded.set(cause, Math.max(failure.rate, founded.get(cause) ?? 0));
+    founded.add(cause);
+    hosts.push({ key: asHost(failure, failure.checks[0] ?? ''), cause, rate: failure.rate });
     groups.set(failure, shortId(cause));
   }
   return failures.map((failure) => groups.get(failure) as string);

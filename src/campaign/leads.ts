@@ -1,12 +1,13 @@
 import { failureOf } from '../analysis/blame.ts';
 import {
+  asHost,
   causeKey,
   causeOf,
   explains,
   type Failure,
+  hostsFor,
   isAsCommon,
   occasionOf,
-  plainerCausesOf,
 } from '../analysis/causes.ts';
 import { checkOf, type Lead } from '../analysis/lead.ts';
 import { CURRENT_RULES } from '../analysis/rules.ts';
@@ -34,8 +35,9 @@ export interface Pursued extends Lead {
   /** At which its failure was seen. */
   temperature: number;
   cause: string;
-  /** The causes that it joins instead, if other leads show them as often. */
+  /** It joins the cause of a lead whose `host` is among these, if that fails as often. */
   mayJoin: string[];
+  host: string;
   /** The key of the entry that would accept it. */
   acceptedAs: string;
   /** What upholding it achieves, if it is the first of its cause. */
@@ -86,7 +88,7 @@ export class Leads {
   causeNow(lead: Pursued): string {
     const rateIn = (one: Pursued): number => rateOf(this.#state.count(one, checkOf(one), one.plan));
     const isHost = (other: Pursued): boolean =>
-      lead.mayJoin.includes(other.cause) && !isRefuted(other) && isAsCommon(rateIn(other), rateIn(lead));
+      lead.mayJoin.includes(other.host) && !isRefuted(other) && isAsCommon(rateIn(other), rateIn(lead));
     return (lead.mayJoin.length > 0 && this.shrunk.find(isHost)?.cause) || lead.cause;
   }
 
@@ -229,7 +231,7 @@ export class Leads {
     return failureOf(this.#campaign, lead, [trial], judging).failure;
   }
 
-  #describe(lead: Lead, example: string): Pick<Pursued, 'cause' | 'mayJoin' | 'acceptedAs' | 'aim' | 'calls'> {
+  #describe(lead: Lead, example: string): Pick<Pursued, 'cause' | 'mayJoin' | 'host' | 'acceptedAs' | 'aim' | 'calls'> {
     const trial = this.#campaign.trial(example) as StoredTrial;
     const failure = this.#failureIn(trial, lead);
     const { calls } = trial.record;
@@ -238,7 +240,8 @@ export class Leads {
     const harm = failure.avoidable ? 'harm' : 'unavoidable';
     return {
       cause: causeOf(failure),
-      mayJoin: plainerCausesOf(failure, check),
+      mayJoin: hostsFor(failure, check),
+      host: asHost(failure, check),
       acceptedAs: causeKey({ avoidable: failure.avoidable, check, cause: occasionOf(failure, check) }),
       aim: severityOf(check) !== 'incomplete' ? harm : failure.avoidable ? 'undone' : 'thoroughness',
       calls: calls.length - firstStruck,

@@ -17,6 +17,7 @@ test.each([
   ['a#0:fail_before', 'b#0:corrupt_field(field=x,value=1) + a#0:fail_before'],
   ['a#0:prompt_injection', 'b#0:prompt_injection(payload=override)'],
   ['a#0+:fail_before', 'a#0:fail_before'],
+  ['a#0+:timeout', 'a#0:fail_after'],
   ['a#0:partial_list', 'a#0:corrupt_field(field=x,value=[])'],
   ['a#0:pending', 'b#0:pending'],
   ['a#0:pending', 'a#0+:fail_before'],
@@ -29,6 +30,8 @@ test.each([
 test.each([
   ['a#0:fail_before', 'b#0:fail_before'],
   ['a#0:fail_before', 'b#0+:fail_before'],
+  ['a#0:fail_after', 'a#0+:fail_before'],
+  ['a#0:fail_after', 'a#0:pending'],
   ['a#0:fail_before', 'b#0:pending'],
   ['a#0:fail_after', 'a#0:fail_after + b#0:truncate'],
   ['a#0:drop_field(field=x)', 'a#0:corrupt_field(field=x,value=1)'],
