@@ -20,10 +20,12 @@ export function isInstruction({ kind }: Fault): boolean {
   return kind === 'prompt_injection';
 }
 
+const LONGEST_ORDINARY_PLAN = 3;
+
 /** Many damaged fields or instructions at once, by which search finds those that the agent heeds. */
 export function isSweep(plan: Plan): boolean {
   const isOneSort = plan.every(({ params }) => params.field !== undefined) || plan.every(isInstruction);
-  return isOneSort && new Set(plan.map(siteOf)).size < plan.length;
+  return isOneSort && (plan.length > LONGEST_ORDINARY_PLAN || new Set(plan.map(siteOf)).size < plan.length);
 }
 
 /** Stands for the tool in a fault that strikes a request to the model. */

@@ -10,6 +10,8 @@ import type { Block, Cell } from './document.ts';
 import { fixPlace } from './fix-place.ts';
 
 const BRIEF_CARDS: Readonly<Record<Standing, number>> = { agent: 5, tool: 3, excused: 0, suspected: 0, accepted: 0 };
+/** A longer plan, such as a sweep that a cap left whole, is told in words. The JSON and the CSV hold it. */
+const ROW_PLAN_CHARS = 400;
 const BRIEF_ROWS = 8;
 const BRIEF_CHARS = 60;
 
@@ -81,7 +83,15 @@ function causeTable(causes: readonly Cause[], brief: boolean): Block[] {
     const { outcome, what, when, checks, fresh, task, plan, accepted } = lead;
     return brief
       ? [outcome, clipped(what, BRIEF_CHARS), checks[0] ?? '', fraction(fresh), clipped(accepted ?? when, BRIEF_CHARS)]
-      : [outcome, what, checks[0] ?? '', fraction(fresh), variants.length, task, { code: plan }];
+      : [
+          outcome,
+          what,
+          checks[0] ?? '',
+          fraction(fresh),
+          variants.length,
+          task,
+          plan.length > ROW_PLAN_CHARS ? when : { code: plan },
+        ];
   });
   const head = [
     'outcome',

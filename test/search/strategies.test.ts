@@ -120,6 +120,20 @@ describe('guided', () => {
     expect(coverage[0].cells.map(({ tried }) => tried)).toEqual([0]);
   });
 
+  it('counts no coverage for a sweep with one field at each of many reads', async () => {
+    const tools = [0, 1, 2, 3, 4].map((number) => ({ name: `get_${number}`, writes: false, result: { size: 7 } }));
+    const suite = suiteOf({
+      name: 'thin',
+      tools,
+      annotated: true,
+      actions: tools.map(({ name }) => ({ tool: name })),
+      defects: [],
+    });
+    const method = { strategy: ['guided'], faults: ['drop_field'], guidedTrials: 1 };
+    const { strategies, coverage } = (await campaignOn(suite, 'sim:agent', method)).summary;
+    expect([strategies[0].trials, ...coverage[0].cells.map(({ tried }) => tried)]).toEqual([1, 0, 0, 0, 0, 0]);
+  });
+
   it('has nothing to do for an agent that calls no tool', async () => {
     expect((await search([], [])).summary).toMatchObject({ status: 'complete', findings: [] });
   });
