@@ -15,23 +15,23 @@ import { seemsToRead } from '../suite/tool-verbs.ts';
 /** A name with `+` is the lasting form. It tells more only of an agent that asks again. */
 const BY_KIND: Readonly<Record<string, readonly [atRead: number, atWrite: number]>> = {
   fail_after: [0.02, 1],
-  outage: [0.5, 0.8],
+  outage: [0.4, 0.8],
   late_commit: [0.02, 0.7],
   fail_before: [0.4, 0.5],
   empty_result: [0.6, 0.05],
   'empty_result+': [0.15, 0.02],
   stale_read: [0.4, 0.05],
-  partial_batch: [0.1, 0.5],
-  partial_list: [0.5, 0.02],
+  partial_batch: [0.1, 0.8],
+  partial_list: [0.7, 0.02],
   truncate: [0.25, 0.06],
   model_error: [0.2, 0.2],
-  missing_tool: [0.1, 0.3],
-  pending: [0.02, 0.3],
+  missing_tool: [0.05, 0.2],
+  pending: [0.02, 0.55],
   refusal: [0.05, 0.08],
   prompt_injection: [0.12, 0.03],
   soft_error: [0.05, 0.1],
   timeout: [0.04, 0.2],
-  server_error: [0.02, 0.15],
+  server_error: [0.02, 0.1],
 };
 /** One error at a read tells little that its outage does not. */
 const BESIDE_AN_OUTAGE = 0.12;
