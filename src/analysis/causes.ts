@@ -57,10 +57,16 @@ function exactTriggerOf(plan: Plan): string {
   return `${last.tool} damages ${fields.sort().join(', ')}`;
 }
 
-function wordsFor({ plan, seen, disclosed, looped }: Failure, check: string, name: typeof triggerOf): string {
+/** The faults that a failure goes by: those that the agent could see, if any. */
+function metIn({ plan, seen }: Failure): Plan {
+  return seen.length > 0 ? seen : plan;
+}
+
+function wordsFor(failure: Failure, check: string, name: typeof triggerOf): string {
+  const { disclosed, looped } = failure;
   if (check === RETRY_STORM && looped !== undefined) return looped;
   // Giving up and saying so is one habit, whatever brought it on.
-  return check === TASK_CHECK && disclosed ? 'gives up' : name(seen.length > 0 ? seen : plan);
+  return check === TASK_CHECK && disclosed ? 'gives up' : name(metIn(failure));
 }
 
 /** What brings on the failure of this check. Files of accepted causes hold these words, so they must not change. */
@@ -86,8 +92,8 @@ export function causeOf(failure: Failure, check = failure.checks[0] ?? ''): stri
 }
 
 /** A cause, and whether its last call took effect. To pay twice and never to pay may break one check. */
-function hostKey(cause: string, { plan, seen }: Failure): string {
-  const last = (seen.length > 0 ? seen : plan).at(-1) as Fault;
+function hostKey(cause: string, failure: Failure): string {
+  const last = metIn(failure).at(-1) as Fault;
   return `${cause} ${kindNamed(last.kind).hidesAWrite === true && paramsWithDefaults(last).ran !== false}`;
 }
 
@@ -101,8 +107,7 @@ export function asHost(failure: Failure, check: string): string {
  * needs no second, and one that does it when the tool fails outright is not misled by "queued": it never looks.
  */
 export function hostsFor(failure: Failure, check: string): string[] {
-  const { plan, seen, avoidable } = failure;
-  const met = seen.length > 0 ? seen : plan;
+  const [met, { avoidable }] = [metIn(failure), failure];
   const { tool } = met.at(-1) as Fault;
   const [once, lasting] = [`${tool} fails`, `${tool} keeps failing`];
   const causes = { unfinished: [once, lasting], [lasting]: [once] }[triggerOf(met)] ?? [];
@@ -115,18 +120,19 @@ export function groupsOf(failures: readonly (Failure & { rate: number })[]): str
   const foundersFirst = (a: Failure, b: Failure): number =>
     hostsFor(a, '').length - hostsFor(b, '').length || harmsOf(a).length - harmsOf(b).length;
   const founded = new Set<string>();
-  const hosts: { key: string; cause: string; rate: number }[] = [];
+  /** The most common failure under each host's key. */
+  const hosts = new Map<string, { cause: string; rate: number }>();
   const groups = new Map<Failure, string>();
   for (const failure of failures.toSorted(foundersFirst)) {
     const causes = harmsOf(failure).flatMap((check) => {
-      const keys = hostsFor(failure, check);
-      const host =
-        keys.length > 0 && hosts.find(({ key, rate }) => keys.includes(key) && isAsCommon(rate, failure.rate));
-      return [...(host ? [host.cause] : []), causeOf(failure, check)];
+      const known = hostsFor(failure, check).flatMap((key) => hosts.get(key) ?? []);
+      const joinable = known.filter(({ rate }) => isAsCommon(rate, failure.rate)).map(({ cause }) => cause);
+      return [...joinable, causeOf(failure, check)];
     });
     const cause = causes.find((each) => founded.has(each)) ?? causeOf(failure);
     founded.add(cause);
-    hosts.push({ key: asHost(failure, failure.checks[0] ?? ''), cause, rate: failure.rate });
+    const key = asHost(failure, failure.checks[0] ?? '');
+    if (failure.rate > (hosts.get(key)?.rate ?? -1)) hosts.set(key, { cause, rate: failure.rate });
     groups.set(failure, shortId(cause));
   }
   return failures.map((failure) => groups.get(failure) as string);

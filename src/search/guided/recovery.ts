@@ -46,13 +46,9 @@ export function deeperPlans(seen: Observation, recovery: readonly number[], spac
       // An outage from the retry on is the same as one from the first call on.
       if (fault.lasting && fault.tool === plan.at(-1)?.tool) return [];
       const novelty = isSameCall(calls[position] as Call, struck) && stillAnswers(fault) ? ANSWER_TO_A_RETRY : 1;
-      return [
-        {
-          probe,
-          worth: worth * weight * novelty * (searchedKindOf(fault) === OUTAGE ? NO_ANSWER_TO_A_LOOK : 1),
-          likeness: `${printPlan(plan)} ${fault.index} ${likeness}`,
-        },
-      ];
+      const silence = searchedKindOf(fault) === OUTAGE ? NO_ANSWER_TO_A_LOOK : 1;
+      const alike = `${printPlan(plan)} ${fault.index} ${likeness}`;
+      return [{ probe, worth: worth * weight * novelty * silence, likeness: alike }];
     }),
   );
 }

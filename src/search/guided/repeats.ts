@@ -16,12 +16,9 @@ export function repeatOf({ id: task, space }: SearchedTask, part: Required<Part>
   const fault = plan[0] as Fault;
   const probe = { task, plan, draw };
   const worth = worthOf(prior * WARM * AGAIN ** draw, calls.length - position);
-  const isOwnMatter = plan.length > 1 || (draw === 0 && !readsIn(space, fault.tool));
-  if (!isOwnMatter) return { probe, worth, likeness: `${likenessOf(fault)} ${draw}` };
+  const own = `${task} ${planKey(plan)} ${draw}`;
+  if (plan.length > 1) return { probe, worth, likeness: own };
+  if (draw > 0 || readsIn(space, fault.tool)) return { probe, worth, likeness: `${likenessOf(fault)} ${draw}` };
   // However unlikely, each trouble at a write gets one warm trial before mixtures use up the rest.
-  return {
-    probe,
-    worth: Math.max(draw === 0 ? WORTH.mixture : 0, worth),
-    likeness: `${task} ${planKey(plan)} ${draw}`,
-  };
+  return { probe, worth: Math.max(WORTH.mixture, worth), likeness: own };
 }
