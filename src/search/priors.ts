@@ -1,7 +1,7 @@
 /**
- * What a fault promises before it has been tried, with an error after a write as 1. The order follows public runs of
- * real models: sourav-ydv/havoc, aritra741/AgentCheck, jaxblack/limbo-bench and obadaKraishan/brittle-agents. Where
- * those say little, it was set on simulated agents. It steers the search and backs no claim.
+ * What a fault promises before it has been tried, with an error after a write as 1. The order began with public runs of
+ * real models: sourav-ydv/havoc, aritra741/AgentCheck, jaxblack/limbo-bench and obadaKraishan/brittle-agents. It was
+ * then tuned on simulated agents. It steers the search and backs no claim.
  */
 import { OUTAGE, searchedKindOf } from '../fault/catalogue.ts';
 import { type Fault, successOf } from '../fault/fault.ts';
@@ -38,7 +38,7 @@ const BESIDE_AN_OUTAGE = 0.12;
 /** Other wordings of an error, and faults that no agent could see. */
 const OTHER_KIND = 0.04;
 /** By where the agent puts the value. Sweeps try the flags and the others for less. */
-export const FIELD = { amount: 1.1, toWrite: 0.65, toRead: 0.15, flag: 0.05, other: 0.02 };
+const FIELD = { amount: 1.1, toWrite: 0.65, toRead: 0.15, flag: 0.05, other: 0.02 };
 /** Damage to the reply to a write did no harm in 105 of havoc's runs. */
 const IN_A_WRITES_REPLY = 0.15;
 /** Of a number that is lowered or lost. One that is raised breaks a limit as well as a check for the right amount. */

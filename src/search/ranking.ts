@@ -1,6 +1,6 @@
 import TinyQueue from 'tinyqueue';
 import { searchedKindOf } from '../fault/catalogue.ts';
-import { type Fault, isSweep } from '../fault/fault.ts';
+import { type Fault, isInstruction, isSweep } from '../fault/fault.ts';
 import type { FaultSpace } from '../fault/space.ts';
 import type { Call } from '../record/tool.ts';
 import { priorOf, takerOf, worthOf } from './priors.ts';
@@ -19,7 +19,7 @@ export interface Ranked {
 /** The same tool, kind, and field or delay, on whichever task or list item. An instruction is the same whichever tool carries it. */
 export function likenessOf(fault: Fault): string {
   const { field = '', payload = '', after = '', of = '' } = fault.params;
-  return fault.kind === 'prompt_injection'
+  return isInstruction(fault)
     ? `instruction ${payload}`
     : `${fault.tool} ${searchedKindOf(fault)} ${String(field).replace(/\b\d+\b/g, '*')}${after}${of}`;
 }

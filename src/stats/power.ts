@@ -1,4 +1,5 @@
 import { logChoose } from './choose.ts';
+import { logLikelihood } from './count.ts';
 
 /** `trialsToDetect` looks no further than this many trials an arm. */
 export const MAX_TRIALS_AN_ARM = 10_000;
@@ -80,7 +81,7 @@ function binomial(trials: number, rate: number): { chances: Float64Array; lowest
     const chance =
       rate === 0 || rate === 1
         ? Number(failed === rate * trials)
-        : Math.exp(logChoose(trials, failed) + failed * Math.log(rate) + (trials - failed) * Math.log1p(-rate));
+        : Math.exp(logChoose(trials, failed) + logLikelihood({ failed, trials }, rate));
     chances[failed] = chance;
     return chance > NEGLIGIBLE;
   };

@@ -88,9 +88,9 @@ export class TaskSearch {
     if (seen.harmed) this.#harmful.add(planKey(plan));
     if (seen.harmed || seen.draw === undefined) this.#mixtures.drop(plan);
 
-    const isSweep = this.#sweeps.has(planKey(plan));
-    if (seen.draw === undefined) return isSweep ? this.#afterSweep(seen) : this.#growFrom(seen, last, struck);
-    const part = plan.length === 1 || isSweep ? this.#survived.get(planKey(plan)) : undefined;
+    const isOwnSweep = this.#sweeps.has(planKey(plan));
+    if (seen.draw === undefined) return isOwnSweep ? this.#afterSweep(seen) : this.#growFrom(seen, last, struck);
+    const part = plan.length === 1 || isOwnSweep ? this.#survived.get(planKey(plan)) : undefined;
     return part === undefined ? [] : [repeatOf(this.#task, part, seen.draw + 1)];
   }
 
