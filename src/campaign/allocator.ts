@@ -29,13 +29,13 @@ interface Bought {
 export class Allocator {
   readonly #runner: TrialRunner;
   readonly #jobs: readonly Job[];
-  readonly #learn: (trial: StoredTrial) => Promise<void>;
+  readonly #learn: (trial: StoredTrial) => void;
   readonly #window: Bought[] = [];
   readonly #certain: Iterator<Order>;
   #learned = 0;
   #isStopped = false;
 
-  constructor(runner: TrialRunner, jobs: readonly Job[], learn: (trial: StoredTrial) => Promise<void>) {
+  constructor(runner: TrialRunner, jobs: readonly Job[], learn: (trial: StoredTrial) => void) {
     this.#runner = runner;
     this.#jobs = jobs;
     this.#learn = learn;
@@ -47,7 +47,7 @@ export class Allocator {
     this.#isStopped = false;
     try {
       for (this.#fill(); this.#window.length > 0; this.#fill()) {
-        await this.#learn(await (this.#window[0] as Bought).trial);
+        this.#learn(await (this.#window[0] as Bought).trial);
         this.#window.shift();
         this.#learned++;
       }
@@ -55,7 +55,7 @@ export class Allocator {
       this.#isStopped = true;
       // What was paid for still counts, though it ended out of turn.
       for (const ended of await Promise.allSettled(this.#window.slice(1).map(({ trial }) => trial))) {
-        if (ended.status === 'fulfilled') await this.#learn(ended.value);
+        if (ended.status === 'fulfilled') this.#learn(ended.value);
       }
       throw error;
     }

@@ -74,7 +74,7 @@ class Engine {
     const { campaign, progress } = this.#runner;
     const { method, inherits } = campaign.row.settings;
     const allocator = new Allocator(this.#runner, this.#jobs, (trial) => this.#learn(trial));
-    if (inherits) await this.#inherit();
+    if (inherits) this.#inherit();
     const given = method.startPlan === null ? undefined : await reproduce(this.#runner, this.#state, method.startPlan);
     if (given !== undefined) this.#leads.sight(given);
     progress.done = campaign.trialCount();
@@ -83,46 +83,46 @@ class Engine {
       this.#review();
       await allocator.run();
       // Once errors have healed, a resume may take another way. What the first way found must not be lost.
-      if (await this.#learnStored()) await allocator.run();
+      if (this.#learnStored()) await allocator.run();
     } catch (error) {
       // A resume may be stopped before it has caught up, and its report must still hold every stored failure.
-      if (error instanceof Halt) await this.#learnStored();
+      if (error instanceof Halt) this.#learnStored();
       throw error;
     } finally {
-      await this.#shrink.stop();
+      this.#shrink.stop();
       this.#save();
     }
     this.#runner.dropAbandonedErrors();
   }
 
-  async #inherit(): Promise<void> {
+  #inherit(): void {
     const { campaign } = this.#runner;
     for (const lead of campaign.row.candidates.map(leadFrom)) {
       const temperature = campaign.trial(lead.origin.trial)?.entry.temperature ?? 0;
       // Any other is sighted again in its own trial, and its shrink goes on from the stored trials.
       if (lead.minimal) this.#leads.addShrunk({ ...lead, temperature }, lead.origin.trial);
     }
-    await this.#learnStored();
+    this.#learnStored();
   }
 
   /** Learns the stored trials that no job has asked for. False when there were none. */
-  async #learnStored(): Promise<boolean> {
+  #learnStored(): boolean {
     const { campaign } = this.#runner;
     const keys: string[] = [];
     for (const { key, phase, error } of campaign.entries()) {
       if ((phase === 'search' || phase === 'confirm') && error === null && !this.#learned.has(key)) keys.push(key);
     }
-    for (const key of keys) await this.#learn(campaign.trial(key) as StoredTrial);
+    for (const key of keys) this.#learn(campaign.trial(key) as StoredTrial);
     return keys.length > 0;
   }
 
-  async #learn(trial: StoredTrial): Promise<void> {
+  #learn(trial: StoredTrial): void {
     const { campaign, progress } = this.#runner;
     const { key, phase } = trial.entry;
     this.#learned.add(key);
     this.#state.add(trial.entry);
     this.#leads.learn(trial);
-    for (const job of this.#jobs) await job.learn(trial);
+    for (const job of this.#jobs) job.learn(trial);
     this.#review();
     progress.step = phase;
     if (Date.now() < this.#nextSaveMs) return;

@@ -17,7 +17,7 @@ export interface Offer {
 export interface Job {
   offers(): Iterable<Offer>;
   /** Every trial of the campaign, its own or not, in the order in which they were bought. */
-  learn(trial: StoredTrial): void | Promise<void>;
+  learn(trial: StoredTrial): void;
   /** The trials that it will ask for whatever the others show. */
   certain?(): Iterable<Order>;
 }

@@ -1,3 +1,5 @@
+import { type Asking, answerAll } from './asking.ts';
+
 /**
  * Zeller and Hildebrandt's delta debugging. Given `items` that fail, returns a failing subset, in their order, from
  * which no single item can be removed. The empty input is tried first, and no subset is asked about twice.
@@ -5,28 +7,28 @@
 export async function ddmin<T>(items: readonly T[], fails: (subset: readonly T[]) => Promise<boolean>): Promise<T[]> {
   const itemsAt = (positions: readonly number[]): T[] => positions.map((position) => items[position] as T);
   const asked = new Set<string>();
-  const kept = await reduce([...items.keys()], async (positions) => {
+  const asking = reduce([...items.keys()], function* (positions): Asking<number, boolean, readonly number[] | null> {
     // Had it failed before, the search would be inside it by now.
     if (asked.has(positions.join())) return null;
     asked.add(positions.join());
-    return (await fails(itemsAt(positions))) ? positions : null;
+    return (yield positions) ? positions : null;
   });
-  return itemsAt(kept);
+  return itemsAt(await answerAll(asking, (positions) => fails(itemsAt(positions))));
 }
 
 /** Answers with the input to carry on from (`subset` or another of its size), or null when it does not fail. */
-export type Attempt<T> = (subset: readonly T[], from: readonly T[]) => Promise<readonly T[] | null>;
+type Attempt<T, Answer> = (subset: readonly T[]) => Asking<T, Answer, readonly T[] | null>;
 
 /** The ddmin loop, for callers that keep their own record of answers or respell the subsets. */
-export async function reduce<T>(items: readonly T[], attempt: Attempt<T>): Promise<readonly T[]> {
-  if (items.length === 0 || (await attempt([], items))) return [];
+export function* reduce<T, Answer>(items: readonly T[], attempt: Attempt<T, Answer>): Asking<T, Answer, readonly T[]> {
+  if (items.length === 0 || (yield* attempt([]))) return [];
   let current = items;
   let granularity = 2;
   while (current.length > 1) {
     const { subsets, complements } = split(current, granularity);
-    const subset = await firstFailing(subsets, current, attempt);
+    const subset = yield* firstFailing(subsets, attempt);
     // In two parts, each is the other's complement.
-    const smaller = subset ?? (granularity > 2 ? await firstFailing(complements, current, attempt) : null);
+    const smaller = subset ?? (granularity > 2 ? yield* firstFailing(complements, attempt) : null);
     if (smaller) {
       current = smaller;
       granularity = subset ? 2 : Math.min(granularity - 1, current.length);
@@ -48,13 +50,12 @@ function split<T>(items: readonly T[], parts: number): { subsets: T[][]; complem
   };
 }
 
-async function firstFailing<T>(
+function* firstFailing<T, Answer>(
   candidates: readonly T[][],
-  from: readonly T[],
-  attempt: Attempt<T>,
-): Promise<readonly T[] | null> {
+  attempt: Attempt<T, Answer>,
+): Asking<T, Answer, readonly T[] | null> {
   for (const candidate of candidates) {
-    const failing = await attempt(candidate, from);
+    const failing = yield* attempt(candidate);
     if (failing) return failing;
   }
   return null;

@@ -1,14 +1,13 @@
 import type { Count } from '../stats/count.ts';
+import { answerAll } from './asking.ts';
 import { reduce } from './ddmin.ts';
 import { Judge } from './judge.ts';
-import { type Entry, Ledger, OutOfTrials, type Verdict } from './ledger.ts';
+import { type Entry, Ledger, OutOfTrials, type Shrinking, type Verdict } from './ledger.ts';
 
-export interface ShrinkProblem<T> {
+export interface ShrinkStart<T> {
   items: readonly T[];
   /** Subsets with one key are one plan, and pool their trials. */
   key(subset: readonly T[]): string;
-  /** One fresh execution. Never called while another is running. */
-  trial(subset: readonly T[]): Promise<Verdict>;
   /** Other spellings of `subset`, which is `from` with items removed. Tried when `subset` does not fail. */
   rewrites?(subset: readonly T[], from: readonly T[]): (readonly T[])[];
   /** Plans as long as `plan` that are plainer, plainest first. Tried once no item can be removed. */
@@ -17,6 +16,11 @@ export interface ShrinkProblem<T> {
   expectSteady?: boolean;
   /** By default 300, and 40 more for each item. */
   maxTrials?: number;
+}
+
+export interface ShrinkProblem<T> extends ShrinkStart<T> {
+  /** One fresh execution. Never called while another is running. */
+  trial(subset: readonly T[]): Promise<Verdict>;
 }
 
 /** A plan that was tried. The kept ones lead from the start to the result. */
@@ -72,8 +76,13 @@ class NotReproduced extends Error {}
 class BestStoppedFailing extends Error {}
 
 /** ddmin for failures that show only some of the time, at rates that nobody knows beforehand. */
-export async function shrinkUnderNoise<T>(problem: ShrinkProblem<T>): Promise<ShrinkResult<T>> {
-  return new Shrinker(problem).run();
+export function shrinking<T>(start: ShrinkStart<T>): Shrinking<T, ShrinkResult<T>> {
+  return new Shrinker(start).run();
+}
+
+/** The same, for a caller that can run each trial at once. */
+export function shrinkUnderNoise<T>(problem: ShrinkProblem<T>): Promise<ShrinkResult<T>> {
+  return answerAll(shrinking(problem), problem.trial);
 }
 
 class Shrinker<T> {
@@ -83,16 +92,16 @@ class Shrinker<T> {
   /** The plans accepted below the start, each smaller or plainer than the one before. */
   private readonly path: Entry<T>[] = [];
 
-  constructor(private readonly problem: ShrinkProblem<T>) {
-    this.ledger = new Ledger(problem, problem.maxTrials ?? 300 + 40 * problem.items.length);
+  constructor(private readonly problem: ShrinkStart<T>) {
+    this.ledger = new Ledger(problem.key, problem.maxTrials ?? 300 + 40 * problem.items.length);
     this.start = this.ledger.entry(problem.items);
     this.judge = new Judge(this.ledger, this.start, problem.expectSteady ?? false);
   }
 
-  async run(): Promise<ShrinkResult<T>> {
+  *run(): Shrinking<T, ShrinkResult<T>> {
     try {
-      while (evidenceOfFailure(this.start) < REPRODUCED) await this.sample(this.start);
-      return this.result({ reproduced: true, minimal: await this.minimize() });
+      while (evidenceOfFailure(this.start) < REPRODUCED) yield* this.sample(this.start);
+      return this.result({ reproduced: true, minimal: yield* this.minimize() });
     } catch (error) {
       if (error instanceof NotReproduced) {
         this.path.length = 0;
@@ -112,12 +121,12 @@ class Shrinker<T> {
   }
 
   /** Answers whether the best plan was shown to be minimal. Going over old ground is free, as its counts are kept. */
-  private async minimize(): Promise<boolean> {
+  private *minimize(): Shrinking<T, boolean> {
     for (;;) {
       try {
-        await this.descend();
-        while (await this.simplify());
-        const outcome = await this.verify();
+        yield* this.descend();
+        while (yield* this.simplify());
+        const outcome = yield* this.verify();
         if (outcome !== 'shrunk') return outcome === 'minimal';
       } catch (error) {
         if (!(error instanceof BestStoppedFailing)) throw error;
@@ -127,40 +136,42 @@ class Shrinker<T> {
   }
 
   /** ddmin from the best plan, with the lenient test. */
-  private async descend(): Promise<void> {
+  private *descend(): Shrinking<T, void> {
     const rejected: (readonly T[])[] = [];
-    await reduce(this.best.items, async (subset) => {
-      // Part of a plan that passed is rarely worth a trial. The strict test does not rely on this.
-      if (rejected.some((plan) => subset.every((item) => plan.includes(item)))) return null;
-      for (const plan of this.spellings(subset)) {
-        if (!(await this.seemsAlike(plan))) continue;
-        this.path.push(plan);
-        return plan.items;
-      }
-      rejected.push(subset);
-      return null;
-    });
+    yield* reduce(this.best.items, (subset) => this.attempt(subset, rejected));
+  }
+
+  private *attempt(subset: readonly T[], rejected: (readonly T[])[]): Shrinking<T, readonly T[] | null> {
+    // Part of a plan that passed is rarely worth a trial. The strict test does not rely on this.
+    if (rejected.some((plan) => subset.every((item) => plan.includes(item)))) return null;
+    for (const plan of this.spellings(subset)) {
+      if (!(yield* this.seemsAlike(plan))) continue;
+      this.path.push(plan);
+      return plan.items;
+    }
+    rejected.push(subset);
+    return null;
   }
 
   /** Moves to the first plainer form of the best plan that fails alike. False when there is none. */
-  private async simplify(): Promise<boolean> {
+  private *simplify(): Shrinking<T, boolean> {
     for (const items of this.problem.simpler?.(this.best.items) ?? []) {
       const plan = this.ledger.entry(items);
-      if (!(await this.seemsAlike(plan))) continue;
+      if (!(yield* this.seemsAlike(plan))) continue;
       this.path.push(plan);
       return true;
     }
     return false;
   }
 
-  private async seemsAlike(plan: Entry<T>): Promise<boolean> {
-    if (plan.trials === 0) await this.sample(plan);
+  private *seemsAlike(plan: Entry<T>): Shrinking<T, boolean> {
+    if (plan.trials === 0) yield* this.sample(plan);
     for (;;) {
-      await this.checkBest();
+      yield* this.checkBest();
       const [chance = 0] = this.judge.chancesAlike([plan], this.best);
       if (this.accepts(plan, chance)) return true;
       if (chance <= REJECT || plan.trials >= MAX_TRIALS_A_PLAN) return false;
-      await this.sharpen(plan);
+      yield* this.sharpen(plan);
     }
   }
 
@@ -168,11 +179,11 @@ class Shrinker<T> {
    * The strict test: the best plan holds the failure, and no plan with one item less fails like it.
    * Each trial goes to the claim most in doubt, so that a spare item shows before much is spent on the needed ones.
    */
-  private async verify(): Promise<'minimal' | 'undecided' | 'shrunk'> {
+  private *verify(): Shrinking<T, 'minimal' | 'undecided' | 'shrunk'> {
     const { best } = this;
     const removals = [...new Set(best.items.flatMap((_, index) => this.spellings(best.items.toSpliced(index, 1))))];
     for (;;) {
-      const claims = [{ plan: best, doubt: 1 - (await this.checkBest()) }];
+      const claims = [{ plan: best, doubt: 1 - (yield* this.checkBest()) }];
       const chances = this.judge.chancesAlike(removals, best);
       for (const [index, plan] of removals.entries()) {
         const chance = chances[index] ?? 0;
@@ -186,7 +197,7 @@ class Shrinker<T> {
       const open = claims.filter(({ plan, doubt }) => doubt > allowed && plan.trials < MAX_TRIALS_A_PLAN);
       const [weakest] = open.sort((a, b) => b.doubt - a.doubt);
       if (!weakest) return claims.every(({ doubt }) => doubt <= DOUBT_AT_LIMIT) ? 'minimal' : 'undecided';
-      await this.sharpen(weakest.plan);
+      yield* this.sharpen(weakest.plan);
     }
   }
 
@@ -196,12 +207,12 @@ class Shrinker<T> {
   }
 
   /** The chance that the best plan holds the failure. One in doubt is tried until it is believed or given up. */
-  private async checkBest(): Promise<number> {
+  private *checkBest(): Shrinking<T, number> {
     for (;;) {
       const chance = this.judge.chanceHolds(this.best);
       if (chance >= BELIEVED) return chance;
       if (chance < ABANDONED || this.best.trials >= MAX_TRIALS_A_PLAN) throw new BestStoppedFailing();
-      await this.sharpen(this.best);
+      yield* this.sharpen(this.best);
     }
   }
 
@@ -214,13 +225,13 @@ class Shrinker<T> {
   }
 
   /** Spends one trial on the question about `plan`: on the plan itself, or on the one that it is compared with. */
-  private async sharpen(plan: Entry<T>): Promise<void> {
+  private *sharpen(plan: Entry<T>): Shrinking<T, void> {
     const [reference, pace] = plan === this.best ? [this.start, PACE_OF_START] : [this.best, PACE_OF_BEST];
-    await this.sample(reference.trials < pace * plan.trials ? reference : plan);
+    yield* this.sample(reference.trials < pace * plan.trials ? reference : plan);
   }
 
-  private async sample(plan: Entry<T>): Promise<void> {
-    await this.ledger.run(plan);
+  private *sample(plan: Entry<T>): Shrinking<T, void> {
+    yield* this.ledger.run(plan);
     if (plan === this.start && evidenceOfFailure(plan) <= NOT_REPRODUCED) throw new NotReproduced();
   }
 

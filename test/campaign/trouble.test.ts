@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { shrinkPlan } from '../../src/index.ts';
-import { shrinkUnderNoise } from '../../src/shrink/noisy.ts';
+import { shrinking } from '../../src/shrink/noisy.ts';
 import desk from '../fixtures/desk.mjs';
 import { campaignOn } from '../support/campaign.ts';
 
@@ -88,8 +88,8 @@ describe('a resume', () => {
 });
 
 test('an error in the middle of a shrink ends the campaign with that error', async () => {
-  vi.mocked(shrinkUnderNoise).mockImplementationOnce(async ({ items, trial }) => {
-    await trial(items);
+  vi.mocked(shrinking).mockImplementationOnce(function* ({ items }) {
+    yield items;
     throw new Error('No such rewrite.');
   });
   await expect(shrinkPlan({ suite: desk, task: 'fee', plan: TWO_READS })).rejects.toThrow('No such rewrite.');

@@ -1,17 +1,19 @@
 import TinyQueue from 'tinyqueue';
 import { checkOf } from '../../analysis/lead.ts';
 import type { CampaignState } from '../../analysis/state.ts';
+import { expandKinds } from '../../fault/catalogue.ts';
 import type { Fault, Plan } from '../../fault/fault.ts';
 import { planKey, printFault, printPlan } from '../../fault/print.ts';
-import { failedChecks } from '../../record/campaign.ts';
+import { failedChecks, type TrialEntry } from '../../record/campaign.ts';
 import type { Method } from '../../record/settings.ts';
+import type { Verdict } from '../../shrink/ledger.ts';
 import type { ShrinkResult } from '../../shrink/noisy.ts';
+import { type PlanShrinking, shrinkingPlan } from '../../shrink/plans.ts';
 import type { StoredTrial } from '../../store/campaign.ts';
 import { type Job, type Offer, worthOfLead } from '../job.ts';
 import { isRefuted, type Leads, type Pursued } from '../leads.ts';
 import type { Order } from '../runner.ts';
 import type { Baseline } from './baseline.ts';
-import { type Asked, HeldShrink } from './held-shrink.ts';
 
 /** A shrink ends at so many spoiled trials in a row. */
 const MAX_ERRORS = 5;
@@ -27,6 +29,20 @@ interface Queued {
   order: number;
 }
 
+/** One run of the shrinker, held at the plan that it asks for. */
+interface Held extends Queued {
+  run: PlanShrinking;
+  asked: Plan;
+  isBought: boolean;
+  errors: number;
+  /** By plan. Each shrink counts them from 0, so those that try one plan get the same trials and pay once. */
+  trials: Map<string, { entry: TrialEntry; fails: boolean }[]>;
+}
+
+function trialsOf({ trials }: Held, plan: Plan): { entry: TrialEntry; fails: boolean }[] {
+  return trials.get(planKey(plan)) ?? [];
+}
+
 function bestFirst(a: Queued, b: Queued): number {
   return b.worth - a.worth || a.order - b.order;
 }
@@ -39,8 +55,7 @@ export class ShrinkJob implements Job {
   readonly #baselines: readonly Baseline[];
   /** The leads that ask for a trial, by aim and cause. */
   readonly #queues = new Map<string, TinyQueue<Queued>>();
-  readonly #bought = new Set<Queued>();
-  readonly #shrinks = new Map<Pursued, HeldShrink>();
+  readonly #held = new Map<Pursued, Held>();
   #queued = 0;
   #known = { version: -1, causes: new Set<string>() };
 
@@ -66,12 +81,20 @@ export class ShrinkJob implements Job {
 
   #take(queued: Queued): Order {
     const { lead } = queued;
-    const shrink = this.#shrinks.get(lead) ?? new HeldShrink(lead, this.#method);
+    const held = this.#held.get(lead) ?? this.#begin(queued);
     this.#queueOf(lead).pop();
-    this.#shrinks.set(lead, shrink);
-    this.#bought.add(queued);
+    this.#held.set(lead, held);
+    held.isBought = true;
     lead.stage = 'shrinking';
-    return this.#orderOf(lead, shrink.asked as Asked);
+    return this.#orderOf(held);
+  }
+
+  #begin(queued: Queued): Held {
+    const { plan, temperature } = queued.lead;
+    // A user's plan keeps its kinds.
+    const kinds = this.#method.startPlan === null ? expandKinds(this.#method.faults) : [];
+    const run = shrinkingPlan(plan, kinds, temperature === 0);
+    return { ...queued, run, asked: run.next().value as Plan, isBought: false, errors: 0, trials: new Map() };
   }
 
   #queueOf({ cause, aim }: Pursued): TinyQueue<Queued> {
@@ -81,8 +104,9 @@ export class ShrinkJob implements Job {
     return queue;
   }
 
-  #orderOf(lead: Pursued, { plan, index }: Asked): Order {
-    const { task, temperature } = lead;
+  #orderOf(held: Held): Order {
+    const { lead, asked: plan } = held;
+    const [{ task, temperature }, index] = [lead, trialsOf(held, plan).length];
     const order = { phase: 'shrink', task, plan, temperature, index } as const;
     // At temperature 0 the search has run most of these plans already, and its replies answer them for nothing. But a
     // failure that fresh trials have refuted was a fluke, which those replies would only repeat.
@@ -94,28 +118,34 @@ export class ShrinkJob implements Job {
       : { ...order, sample: `shrink:${index}` };
   }
 
-  async learn(trial: StoredTrial): Promise<void> {
+  learn(trial: StoredTrial): void {
     const { entry } = trial;
-    for (const queued of entry.phase === 'shrink' ? [...this.#bought].sort((a, b) => a.order - b.order) : []) {
-      const { lead } = queued;
-      const shrink = this.#shrinks.get(lead) as HeldShrink;
-      const asked = shrink.asked as Asked;
-      const isSameTrial =
-        lead.task === entry.task && asked.index === entry.index && lead.temperature === entry.temperature;
-      if (!isSameTrial || printPlan(asked.plan) !== entry.plan) continue;
-      this.#bought.delete(queued);
-      this.#queueOf(lead).push(queued);
-      shrink.errors = entry.error === null ? 0 : shrink.errors + 1;
-      if (entry.error !== null && shrink.errors < MAX_ERRORS) {
-        shrink.ask(asked.plan, asked.answer);
-        continue;
-      }
+    const asksForIt = (held: Held): boolean =>
+      held.isBought &&
+      held.lead.task === entry.task &&
+      held.lead.temperature === entry.temperature &&
+      printPlan(held.asked) === entry.plan &&
+      trialsOf(held, held.asked).length === entry.index;
+    const asking = entry.phase === 'shrink' ? [...this.#held.values()].filter(asksForIt) : [];
+    for (const held of asking.sort((a, b) => a.order - b.order)) {
+      const { lead, asked } = held;
       const breaks = failedChecks(entry, this.#state.retryLimit).includes(checkOf(lead));
-      const fails = breaks && !this.#losesSign(lead, asked.plan, trial);
-      if (fails) shrink.failing.set(planKey(asked.plan), [...(shrink.failing.get(planKey(asked.plan)) ?? []), entry]);
-      await shrink.answer(entry.error !== null ? 'stop' : fails ? 'fail' : 'pass');
-      if (shrink.result !== undefined) this.#finish(lead, shrink, shrink.result);
+      const fails = breaks && !this.#losesSign(lead, asked, trial);
+      held.trials.set(planKey(asked), [...trialsOf(held, asked), { entry, fails }]);
+      held.isBought = false;
+      held.errors = entry.error === null ? 0 : held.errors + 1;
+      this.#queueOf(lead).push(held);
+      if (entry.error === null) this.#answer(held, fails ? 'fail' : 'pass');
+      else if (held.errors >= MAX_ERRORS) this.#answer(held, 'stop');
     }
+  }
+
+  #answer(held: Held, verdict: Verdict): void {
+    // One that throws has ended too.
+    this.#held.delete(held.lead);
+    const step = held.run.next(verdict);
+    if (step.done) this.#finish(held, step.value);
+    else this.#held.set(held.lead, Object.assign(held, { asked: step.value }));
   }
 
   /** A plainer fault does the same harm, but without the sign that made it the agent's to avoid. That is another failure. */
@@ -137,16 +167,13 @@ export class ShrinkJob implements Job {
   }
 
   /** The campaign is ending: each lead keeps the smallest plan that is known to fail. */
-  async stop(): Promise<void> {
-    for (const [lead, shrink] of [...this.#shrinks]) {
-      await shrink.answer('stop');
-      if (shrink.result !== undefined) this.#finish(lead, shrink, shrink.result);
-    }
+  stop(): void {
+    for (const held of this.#held.values()) this.#answer(held, 'stop');
   }
 
-  #finish(lead: Pursued, shrink: HeldShrink, { best: plan, minimal, steps: tried }: ShrinkResult<Fault>): void {
-    this.#shrinks.delete(lead);
-    const failing = shrink.failing.get(planKey(plan)) ?? [];
+  #finish(held: Held, { best: plan, minimal, steps: tried }: ShrinkResult<Fault>): void {
+    const { lead } = held;
+    const failing = trialsOf(held, plan).flatMap(({ entry, fails }) => (fails ? [entry] : []));
     const broken =
       plan === lead.plan ? lead.checks : failing.flatMap((one) => failedChecks(one, this.#state.retryLimit));
     const checks = lead.checks.filter((check) => broken.includes(check));
