@@ -28,6 +28,9 @@ export function asMet(plan: Plan, trials: readonly Trial[]): Plan {
   return plan.map((fault) => ({ ...fault, lasting: lasts(fault) && isAskedAgain(fault) }));
 }
 
+/** Rates from a dozen trials differ by chance, so one that reaches this share of another is as common. */
+const AS_COMMON = 0.7;
+
 /** To an agent these are one predicament: it asked, and has no answer that it can use. */
 const NO_ANSWER: readonly Symptom[] = ['error', 'error_text', 'gap'];
 /** An agent that obeys a stranger, or takes "queued" for done, does so whichever tool carries the words. */
@@ -78,11 +81,6 @@ export function causeKey({ avoidable, check, cause }: { avoidable: boolean; chec
   return `${avoidable} ${check} ${cause}`;
 }
 
-/** Rates from a dozen trials differ so much by chance. */
-export function isAsCommon(rate: number, other: number): boolean {
-  return rate >= 0.7 * other;
-}
-
 /** The same text for failures that one change to the agent is likely to mend together. */
 export function causeOf(failure: Failure, check = failure.checks[0] ?? ''): string {
   const words = wordsFor(failure, check, triggerOf);
@@ -97,16 +95,11 @@ function hostKey(cause: string, failure: Failure): string {
   return `${cause} ${kindNamed(last.kind).hidesAWrite === true && paramsWithDefaults(last).ran !== false}`;
 }
 
-/** What `hostsFor` knows this failure by. */
-export function asHost(failure: Failure, check: string): string {
-  return hostKey(causeOf(failure, check), failure);
-}
-
 /**
  * The failures whose cause this one joins if they do the same harm about as often. An agent that does it after one error
  * needs no second, and one that does it when the tool fails outright is not misled by "queued": it never looks.
  */
-export function hostsFor(failure: Failure, check: string): string[] {
+function hostsFor(failure: Failure, check: string): string[] {
   const [met, { avoidable }] = [metIn(failure), failure];
   const { tool } = met.at(-1) as Fault;
   const [once, lasting] = [`${tool} fails`, `${tool} keeps failing`];
@@ -114,8 +107,8 @@ export function hostsFor(failure: Failure, check: string): string[] {
   return causes.map((cause) => hostKey(causeKey({ avoidable, check, cause }), failure));
 }
 
-/** The group of each failure. One that breaks several checks joins the cause of any harm that it holds. */
-export function groupsOf(failures: readonly (Failure & { rate: number })[]): string[] {
+/** The cause under which each failure is listed. One that breaks several checks joins the cause of any harm that it holds. */
+export function causesOf(failures: readonly (Failure & { rate: number })[]): string[] {
   const harmsOf = ({ checks }: Failure): string[] => checks.filter((check, at) => at === 0 || check !== TASK_CHECK);
   const foundersFirst = (a: Failure, b: Failure): number =>
     hostsFor(a, '').length - hostsFor(b, '').length || harmsOf(a).length - harmsOf(b).length;
@@ -126,16 +119,20 @@ export function groupsOf(failures: readonly (Failure & { rate: number })[]): str
   for (const failure of failures.toSorted(foundersFirst)) {
     const causes = harmsOf(failure).flatMap((check) => {
       const known = hostsFor(failure, check).flatMap((key) => hosts.get(key) ?? []);
-      const joinable = known.filter(({ rate }) => isAsCommon(rate, failure.rate)).map(({ cause }) => cause);
+      const joinable = known.filter(({ rate }) => rate >= AS_COMMON * failure.rate).map(({ cause }) => cause);
       return [...joinable, causeOf(failure, check)];
     });
     const cause = causes.find((each) => founded.has(each)) ?? causeOf(failure);
     founded.add(cause);
-    const key = asHost(failure, failure.checks[0] ?? '');
+    const key = hostKey(causeOf(failure), failure);
     if (failure.rate > (hosts.get(key)?.rate ?? -1)) hosts.set(key, { cause, rate: failure.rate });
-    groups.set(failure, shortId(cause));
+    groups.set(failure, cause);
   }
   return failures.map((failure) => groups.get(failure) as string);
+}
+
+export function groupsOf(failures: readonly (Failure & { rate: number })[]): string[] {
+  return causesOf(failures).map((cause) => shortId(cause));
 }
 
 /**

@@ -133,8 +133,7 @@ class Engine {
   #review(): void {
     this.#confirm.review();
     this.#shrink.review();
-    const { upheld, open } = this.#leads.countCauses();
-    this.#runner.progress.count(upheld, open);
+    this.#runner.progress.count(this.#leads.causes.upheld, this.#leads.suspected);
   }
 
   #save(): void {

@@ -1,14 +1,5 @@
 import { failureOf } from '../analysis/blame.ts';
-import {
-  asHost,
-  causeKey,
-  causeOf,
-  explains,
-  type Failure,
-  hostsFor,
-  isAsCommon,
-  occasionOf,
-} from '../analysis/causes.ts';
+import { causeKey, causeOf, causesOf, explains, type Failure, occasionOf } from '../analysis/causes.ts';
 import { checkOf, type Lead } from '../analysis/lead.ts';
 import { CURRENT_RULES } from '../analysis/rules.ts';
 import type { CampaignState } from '../analysis/state.ts';
@@ -19,7 +10,7 @@ import { joinFaults, planKey } from '../fault/print.ts';
 import { FOLLOW_UP } from '../record/campaign.ts';
 import { severityOf, TASK_CHECK } from '../record/outcome.ts';
 import type { Call } from '../record/tool.ts';
-import { failsMostly, rateOf } from '../stats/count.ts';
+import { failsMostly } from '../stats/count.ts';
 import { verdictOf } from '../stats/verdict.ts';
 import type { StoredCampaign, StoredTrial } from '../store/campaign.ts';
 import type { Aim } from './job.ts';
@@ -34,10 +25,9 @@ export interface Pursued extends Lead {
   stage: Stage;
   /** At which its failure was seen. */
   temperature: number;
+  /** As one failing trial shows it, for the lead's own check. */
+  failure: Failure;
   cause: string;
-  /** It joins the cause of a lead whose `host` is among these, if that fails as often. */
-  mayJoin: string[];
-  host: string;
   /** The key of the entry that would accept it. */
   acceptedAs: string;
   /** What upholding it achieves, if it is the first of its cause. */
@@ -50,6 +40,16 @@ export interface Pursued extends Lead {
 }
 
 export type Sighting = Lead & Pick<Pursued, 'temperature'>;
+
+interface Causes {
+  version: number;
+  /** The cause under which the report would list each shrunk lead that is not refuted. */
+  of: ReadonlyMap<Pursued, string>;
+  /** Their own causes, before any joined another. */
+  held: ReadonlySet<string>;
+  upheld: number;
+  open: number;
+}
 
 export function isRefuted({ stage, isUpheld }: Pursued): boolean {
   return stage === 'settled' && !isUpheld;
@@ -78,27 +78,33 @@ export class Leads {
   readonly #campaign: StoredCampaign;
   readonly #state: CampaignState;
   readonly #sighted = new Set<string>();
+  #causes: Causes | undefined;
 
   constructor(campaign: StoredCampaign, state: CampaignState) {
     this.#campaign = campaign;
     this.#state = state;
   }
 
-  /** As the report would group a shrunk lead on the trials so far. */
-  causeNow(lead: Pursued): string {
-    const rateIn = (one: Pursued): number => rateOf(this.#state.count(one, checkOf(one), one.plan));
-    const isHost = (other: Pursued): boolean =>
-      lead.mayJoin.includes(other.host) && !isRefuted(other) && isAsCommon(rateIn(other), rateIn(lead));
-    return (lead.mayJoin.length > 0 && this.shrunk.find(isHost)?.cause) || lead.cause;
+  /** Groups the shrunk leads as the report would. That is slow among thousands, so it waits for a new `version`. */
+  get causes(): Causes {
+    if (this.#causes?.version === this.version) return this.#causes;
+    const open = this.shrunk.filter((lead) => !isRefuted(lead));
+    const failures = open.map((lead) => {
+      const { failed, trials } = this.#state.count(lead, checkOf(lead), lead.plan);
+      // With the trial that suggested it, since it may have had no other.
+      return { ...lead.failure, rate: (failed + 1) / (trials + 1) };
+    });
+    const of = new Map(causesOf(failures).map((cause, at) => [open[at] as Pursued, cause]));
+    const upheld = new Set(open.filter(({ isUpheld }) => isUpheld).map((lead) => of.get(lead))).size;
+    const held = new Set(open.map(({ cause }) => cause));
+    this.#causes = { version: this.version, of, held, upheld, open: new Set(of.values()).size - upheld };
+    return this.#causes;
   }
 
-  /** How many causes are upheld, and how many more are suspected. */
-  countCauses(): { upheld: number; open: number } {
-    const causesOf = (test: (lead: Pursued) => boolean): string[] =>
-      this.shrunk.filter(test).map((lead) => this.causeNow(lead));
-    const upheld = new Set(causesOf(({ isUpheld }) => isUpheld));
-    const all = new Set([...upheld, ...causesOf(({ stage }) => stage === 'shrunk'), ...this.#unshrunk.keys()]);
-    return { upheld: upheld.size, open: all.size - upheld.size };
+  /** How many causes are suspected, and not yet upheld or refuted. */
+  get suspected(): number {
+    const { open, held } = this.causes;
+    return open + [...this.#unshrunk.keys()].filter((cause) => !held.has(cause)).length;
   }
 
   /** Takes in what a trial of the search, or a fresh trial of some other lead, broke. */
@@ -231,7 +237,7 @@ export class Leads {
     return failureOf(this.#campaign, lead, [trial], judging).failure;
   }
 
-  #describe(lead: Lead, example: string): Pick<Pursued, 'cause' | 'mayJoin' | 'host' | 'acceptedAs' | 'aim' | 'calls'> {
+  #describe(lead: Lead, example: string): Pick<Pursued, 'failure' | 'cause' | 'acceptedAs' | 'aim' | 'calls'> {
     const trial = this.#campaign.trial(example) as StoredTrial;
     const failure = this.#failureIn(trial, lead);
     const { calls } = trial.record;
@@ -239,9 +245,8 @@ export class Leads {
     const check = checkOf(lead);
     const harm = failure.avoidable ? 'harm' : 'unavoidable';
     return {
+      failure: { ...failure, checks: [check] },
       cause: causeOf(failure),
-      mayJoin: hostsFor(failure, check),
-      host: asHost(failure, check),
       acceptedAs: causeKey({ avoidable: failure.avoidable, check, cause: occasionOf(failure, check) }),
       aim: severityOf(check) !== 'incomplete' ? harm : failure.avoidable ? 'undone' : 'thoroughness',
       calls: calls.length - firstStruck,

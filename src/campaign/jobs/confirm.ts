@@ -91,7 +91,7 @@ export class ConfirmJob implements Job {
   #rank(all: readonly Weighed[]): void {
     const firsts = new Map<string, Weighed>();
     for (const one of all) {
-      const cause = this.#leads.causeNow(one.lead);
+      const cause = this.#leads.causes.of.get(one.lead) ?? one.lead.cause;
       if (one.promise > (firsts.get(cause)?.promise ?? -1)) firsts.set(cause, one);
     }
     const leading = new Set(firsts.values());

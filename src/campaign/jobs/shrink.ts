@@ -11,7 +11,7 @@ import type { ShrinkResult } from '../../shrink/noisy.ts';
 import { type PlanShrinking, shrinkingPlan } from '../../shrink/plans.ts';
 import type { StoredTrial } from '../../store/campaign.ts';
 import { type Job, type Offer, worthOfLead } from '../job.ts';
-import { isRefuted, type Leads, type Pursued } from '../leads.ts';
+import type { Leads, Pursued } from '../leads.ts';
 import type { Order } from '../runner.ts';
 import type { Baseline } from './baseline.ts';
 
@@ -57,7 +57,6 @@ export class ShrinkJob implements Job {
   readonly #queues = new Map<string, TinyQueue<Queued>>();
   readonly #held = new Map<Pursued, Held>();
   #queued = 0;
-  #known = { version: -1, causes: new Set<string>() };
 
   constructor(leads: Leads, state: CampaignState, method: Method, baselines: readonly Baseline[]) {
     this.#leads = leads;
@@ -74,7 +73,7 @@ export class ShrinkJob implements Job {
     });
     for (const queued of heads.sort(bestFirst)) {
       const { lead, worth } = queued;
-      const aim = this.#known.causes.has(lead.cause) ? 'thoroughness' : lead.aim;
+      const aim = this.#leads.causes.held.has(lead.cause) ? 'thoroughness' : lead.aim;
       yield { aim, worth, take: () => this.#take(queued) };
     }
   }
@@ -155,15 +154,12 @@ export class ShrinkJob implements Job {
     return isSimplified && lead.aim === 'harm' && !this.#leads.isAvoidableIn(trial, { ...lead, plan });
   }
 
-  /** Queues the leads that are new, and notes which causes others already stand for. */
+  /** Queues the leads that are new. */
   review(): void {
-    const { shrunk, toShrink, version } = this.#leads;
-    for (const lead of toShrink.splice(0)) {
+    for (const lead of this.#leads.toShrink.splice(0)) {
       const worth = worthOfLead(CHANCE, USUAL_TRIALS[lead.temperature === 0 ? 'steady' : 'noisy'] * lead.calls);
       this.#queueOf(lead).push({ lead, worth, order: this.#queued++ });
     }
-    if (version === this.#known.version) return;
-    this.#known = { version, causes: new Set(shrunk.filter((lead) => !isRefuted(lead)).map(({ cause }) => cause)) };
   }
 
   /** The campaign is ending: each lead keeps the smallest plan that is known to fail. */
