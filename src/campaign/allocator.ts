@@ -13,11 +13,14 @@ const STAKES: Readonly<Record<Aim, number>> = { harm: 140, unavoidable: 90, undo
  * later a wide window keeps a slow model busy. It never depends on --concurrency or on a cap, so neither changes the order.
  */
 function windowAfter(trials: number): number {
-  return Math.min(256, 3 + Math.floor(trials / 8));
+  return Math.min(256, 3 + Math.floor(trials / 24));
 }
 
+/** A result often brings a next offer of about its own worth. One worth less than this share of it waits to see. */
+const WORTH_THE_WAIT = 0.5;
+
 interface Bought {
-  aim: Aim;
+  worth: number;
   order: Order;
   trial: Promise<StoredTrial>;
 }
@@ -61,12 +64,12 @@ export class Allocator {
     }
   }
 
-  #best(): Offer | undefined {
-    let [best, highest]: [Offer | undefined, number] = [undefined, -1];
+  #best(): { offer?: Offer; worth: number } {
+    let best: { offer?: Offer; worth: number } = { worth: -1 };
     for (const job of this.#jobs) {
       for (const offer of job.offers()) {
         const worth = STAKES[offer.aim] * offer.worth;
-        if (worth > highest) [best, highest] = [offer, worth];
+        if (worth > best.worth) best = { offer, worth };
       }
     }
     return best;
@@ -74,20 +77,12 @@ export class Allocator {
 
   #fill(): void {
     while (this.#window.length < windowAfter(this.#learned)) {
-      const offer = this.#best();
-      if (offer === undefined || this.#shouldWait(offer)) break;
+      const { offer, worth } = this.#best();
+      if (offer === undefined || this.#window.some((bought) => worth < WORTH_THE_WAIT * bought.worth)) break;
       const order = offer.take();
-      this.#window.push({ aim: offer.aim, order, trial: this.#start(order) });
+      this.#window.push({ worth, order, trial: this.#start(order) });
     }
     this.#workAhead();
-  }
-
-  /** A lead needs one result before it can ask for the next. A window full of lesser trials would hold it up each time. */
-  #shouldWait({ aim }: Offer): boolean {
-    const isUrgent = (one: Aim): boolean => one === 'harm' || one === 'unavoidable';
-    return (
-      !isUrgent(aim) && this.#window.length >= windowAfter(0) && this.#window.some((bought) => isUrgent(bought.aim))
-    );
   }
 
   #start(order: Order): Promise<StoredTrial> {

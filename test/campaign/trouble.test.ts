@@ -78,7 +78,7 @@ describe('a resume', () => {
   test('of a campaign that was judged again finishes a shrink that a cap cut short', async () => {
     const { resume } = await campaignOn(desk, 'sim:blind', { ...enumerated, budgetCalls: 10 });
     let [{ summary }, wasCutShort] = [await resume({ retryLimit: 5 }), false];
-    for (let budgetCalls = 13; summary.status !== 'complete'; budgetCalls += 3) {
+    for (let budgetCalls = 11; summary.status !== 'complete'; budgetCalls++) {
       ({ summary } = await resume({ budgetCalls }));
       wasCutShort ||= summary.findings.some(({ minimal, steps }) => !minimal && steps.length > 0);
     }

@@ -1,6 +1,6 @@
 /** Which fresh trials a lead needs next, given those that it has had. */
 import { checkOf } from '../../analysis/lead.ts';
-import type { CampaignState } from '../../analysis/state.ts';
+import type { Arms, CampaignState } from '../../analysis/state.ts';
 import type { Plan } from '../../fault/fault.ts';
 import type { TrialEntry } from '../../record/campaign.ts';
 import { TASK_CHECK } from '../../record/outcome.ts';
@@ -17,8 +17,9 @@ const MAX_TRIALS = 80;
 const HOPELESS = 0.012;
 /** So many controls are enough to say that the task fails the check anyway. */
 const CONTROLS_TO_EXCUSE = 10;
-/** A task's controls serve its later leads too. */
+/** A task's controls serve its later leads too. So a lead bears only a part of their cost, and gets more of them. */
 const OWN_SHARE_OF_CONTROLS = 0.5;
+const CONTROLS_A_TRIAL = 1.5;
 /** Spoiled trials are made up for, until a series has so many more of them than of sound ones. */
 const MAX_SPOILED = 5;
 
@@ -67,6 +68,21 @@ function onceUpheld(lead: Pursued, { state, method: { confirmTrials, leastTrials
   return [...promised, want(lead, lead.plan, confirmTrials, 'thoroughness', worth), ...leftOut];
 }
 
+/** The fewest trials of each arm that could reach the bar. No result can spare one of them, so they may run side by side. */
+function fewestToReach(bar: number, { fresh, control }: Arms): Record<keyof Arms, number> {
+  const couldReach = (trials: number, controls: number): boolean =>
+    evidenceOf(
+      { failed: fresh.failed + trials - fresh.trials, trials },
+      { failed: control.failed, trials: Math.max(controls, control.trials) },
+    ) >= bar;
+  const controlsFor = (trials: number): number => Math.min(MAX_TRIALS, Math.floor(CONTROLS_A_TRIAL * trials));
+  let { trials } = fresh;
+  while (trials < MAX_TRIALS && !couldReach(trials, controlsFor(trials))) trials++;
+  let controls = controlsFor(trials);
+  while (controls > control.trials && couldReach(trials, controls - 1)) controls--;
+  return { fresh: trials, control: controls };
+}
+
 export function weigh(lead: Pursued, setting: Setting): { isSettled: boolean; wants: Want[] } {
   const { state, method, bar, turns } = setting;
   const { fresh, control } = state.arms(lead, checkOf(lead));
@@ -84,13 +100,9 @@ export function weigh(lead: Pursued, setting: Setting): { isSettled: boolean; wa
   const trials = trialsToReach(bar, MAX_TRIALS);
   const forControls = Math.max(0, trials - control.trials) * turns * OWN_SHARE_OF_CONTROLS;
   const worth = worthOfLead(chance, (trials - fresh.trials) * lead.calls + forControls);
-  // Until it has failed again, one trial at a time and no control. Then a few side by side, and a control for each.
-  const step = Math.min(Math.ceil((trials - fresh.trials) / 2), 2 + Math.floor(fresh.trials / 4));
-  const next = fresh.trials + (fresh.failed === 0 ? 1 : step);
-  const controls = fresh.failed === 0 ? 0 : next;
-  const wants = [
-    want(lead, lead.plan, Math.min(next, MAX_TRIALS), lead.aim, worth),
-    want(lead, [], controls, lead.aim, worth),
-  ];
-  return { isSettled: false, wants };
+  // Until it has failed again, one trial at a time and no control.
+  const next = fresh.failed === 0 ? { fresh: fresh.trials + 1, control: 0 } : fewestToReach(bar, { fresh, control });
+  const wants = [want(lead, lead.plan, next.fresh, lead.aim, worth), want(lead, [], next.control, lead.aim, worth)];
+  // Of two wants of equal worth the first is met first, so it is the arm that lags.
+  return { isSettled: false, wants: control.trials < CONTROLS_A_TRIAL * fresh.trials ? wants.reverse() : wants };
 }
