@@ -1,5 +1,7 @@
 import { printFault } from '../fault/print.ts';
+import type { Spending } from '../record/campaign.ts';
 import { isCapReached } from '../record/errors.ts';
+import type { Limits } from '../record/settings.ts';
 import type { Call } from '../record/tool.ts';
 import type { Trial } from '../record/trial.ts';
 import { strategyNamed } from '../search/catalogue.ts';
@@ -7,7 +9,7 @@ import type { Probe } from '../search/strategy.ts';
 import { hasClaims } from '../suite/claims.ts';
 import { dollarsFor } from './budget.ts';
 import { goesRoundGateway } from './fault-free.ts';
-import { type Baseline, baselineOrder, runBaselines, searchFor } from './jobs/baseline.ts';
+import { type Baseline, baselineOf, baselineOrder, runBaselines, searchFor } from './jobs/baseline.ts';
 import type { TrialRunner } from './runner.ts';
 
 export interface Range {
@@ -57,6 +59,18 @@ function judgeCallsLike({ judgement }: Trial, mayLoseWrite: boolean): number {
   return SHARE_OF_NEW_TEXTS * ((judgement.rulings?.length ?? 0) + Number(mayLoseWrite));
 }
 
+export type Priced = Pick<Estimate, 'tokens' | 'usd' | 'total' | 'totalUsd'>;
+
+/** What so many calls come to, if each is like those that were paid for. */
+export function priced(calls: number, total: Range, paid: Spending, limits: Limits): Priced {
+  const scaled = (amount: number, count: number): number => (amount * count) / Math.max(1, paid.calls);
+  const tokens = Math.round(scaled(paid.inputTokens + paid.outputTokens, calls)) || null;
+  const usd = (count: number): number => scaled(dollarsFor(paid, limits), count);
+  return tokens === null || (limits.priceInput ?? limits.priceOutput) === null
+    ? { tokens, usd: null, total, totalUsd: null }
+    : { tokens, usd: usd(calls), total, totalUsd: { low: usd(total.low), high: usd(total.high) } };
+}
+
 interface Imagined {
   strategy: string;
   probe: Probe;
@@ -90,7 +104,7 @@ function* imagine(runner: TrialRunner, baselines: readonly Baseline[], sharing: 
     if (best === undefined) return;
     best.searcher.take();
     const { probe } = best;
-    const { trial } = baselines.find(({ survey }) => survey.task === probe.task) as Baseline;
+    const { trial } = baselineOf(baselines, probe.task);
     const { record } = trial;
     const calls = record.calls.map((call): Call => {
       const fault = probe.plan.find(({ tool, index }) => tool === call.tool && index === call.index);
@@ -138,24 +152,13 @@ export async function forecast(runner: TrialRunner): Promise<Estimate> {
   const controls = method.confirmTrials * turns;
   const low = Math.round(WHOLE_BILL.least * (calls + controls));
   const total = { low: Math.min(capInCalls, low), high: Math.min(capInCalls, WHOLE_BILL.spread * low) };
-  const tokensFor = (count: number): { inputTokens: number; outputTokens: number } => ({
-    inputTokens: (paid.inputTokens * count) / Math.max(1, paid.calls),
-    outputTokens: (paid.outputTokens * count) / Math.max(1, paid.calls),
-  });
-  const tokens = Math.round(tokensFor(calls).inputTokens + tokensFor(calls).outputTokens);
-  const isCounted = tokens > 0;
-  const isPriced = isCounted && (limits.priceInput ?? limits.priceOutput) !== null;
-  const usd = (count: number): number => dollarsFor(tokensFor(count), limits);
   const singles = baselines.flatMap(({ survey, trial, space }) =>
     space.faultsIn(trial.record.calls).map((fault) => `${survey.task} ${printFault(fault)}`),
   );
   const singleFaults = singles.filter((single) => covered.singles.has(single)).length;
   return {
     ...{ strategies, plans, trials: plans + baselines.length, calls: Math.round(calls) },
-    tokens: isCounted ? tokens : null,
-    usd: isPriced ? usd(calls) : null,
-    total,
-    totalUsd: isPriced ? { low: usd(total.low), high: usd(total.high) } : null,
+    ...priced(calls, total, paid, limits),
     // A control pays for all of its turns, and a plan for about half of them if it can share.
     callsPerFinding: Math.round((TRIALS_TO_UPHOLD * turns * (2 - (sharing ?? 0) / 2)) / baselines.length),
     sharing,

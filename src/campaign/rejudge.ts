@@ -5,7 +5,6 @@ import { UsageError } from '../record/errors.ts';
 import { CLAIMS_UNJUDGED } from '../record/judging.ts';
 import { RETRY_STORM } from '../record/outcome.ts';
 import type { Subject } from '../record/settings.ts';
-import { failsMostly } from '../stats/count.ts';
 import type { StoredCampaign } from '../store/campaign.ts';
 import { fingerprintBesideChecks, fingerprintOf } from '../suite/fingerprint.ts';
 import { judgesWrites } from '../suite/judge.ts';
@@ -13,6 +12,7 @@ import type { Suite } from '../suite/suite.ts';
 import { taskNamed } from '../suite/validate.ts';
 import { judgeAgain } from '../trial/judge-again.ts';
 import { Budget } from './budget.ts';
+import { failingAnyway } from './jobs/baseline.ts';
 import { Ledger } from './ledger.ts';
 import { verdictColumns } from './runner.ts';
 
@@ -25,9 +25,7 @@ function refreshed(campaign: StoredCampaign, survey: TaskSurvey, newlyFailed: It
       trials.push(failedChecks(entry, retryLimit));
     }
   }
-  const failing = [...new Set(trials.flat())].filter((check) =>
-    failsMostly({ failed: trials.filter((checks) => checks.includes(check)).length, trials: trials.length }),
-  );
+  const failing = failingAnyway(trials);
   const excusedNoMore = survey.failing.filter((check) => !failing.includes(check));
   return { ...survey, failing, rejudged: [...new Set([...(survey.rejudged ?? []), ...newlyFailed, ...excusedNoMore])] };
 }

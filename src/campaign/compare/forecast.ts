@@ -1,14 +1,14 @@
 import type { Spending } from '../../record/campaign.ts';
 import type { Design } from '../../record/comparison.ts';
 import type { Limits } from '../../record/settings.ts';
-import { Budget, dollarsFor } from '../budget.ts';
-import type { Estimate } from '../forecast.ts';
+import { Budget } from '../budget.ts';
+import { type Estimate, type Priced, priced } from '../forecast.ts';
 import { MOST_NEIGHBOURS } from './neighbours.ts';
 
 /** The calls of a trial under faults over those of one without: an agent may give up at once, or try again. */
 const UNDER_FAULTS = { low: 0.5, high: 2 };
 
-export interface ComparisonEstimate extends Pick<Estimate, 'tokens' | 'usd' | 'total' | 'totalUsd' | 'bypassed'> {
+export interface ComparisonEstimate extends Priced, Pick<Estimate, 'bypassed'> {
   /** These, the tokens and the dollars are without neighbours or a cap, if faults leave a trial as long as it was. */
   trials: number;
   calls: number;
@@ -45,17 +45,11 @@ export function forecastComparison(
   const cap = usedShare > 0 ? Math.round(whole.calls / usedShare) : Number.POSITIVE_INFINITY;
   const bill = (calls: number): number => Math.min(cap, Math.round(whole.calls - faulty + calls));
   const total = { low: bill(UNDER_FAULTS.low * faulty), high: bill(UNDER_FAULTS.high * (faulty + neighbourCalls)) };
-  const tokens = whole.inputTokens + whole.outputTokens;
-  const isPriced = tokens > 0 && (limits.priceInput ?? limits.priceOutput) !== null;
-  const usd = (calls: number): number => (dollarsFor(whole, limits) * calls) / whole.calls;
   return {
     trials: arms.length * targets.length * trials,
     calls: whole.calls,
-    tokens: tokens > 0 ? tokens : null,
-    usd: isPriced ? usd(whole.calls) : null,
+    ...priced(whole.calls, total, whole, limits),
     neighbourCalls,
-    total,
-    totalUsd: isPriced ? { low: usd(total.low), high: usd(total.high) } : null,
     cap: usedShare > 0 ? { calls: cap, trials: Math.min(trials, Math.floor(trials / usedShare)) } : null,
     bypassed: samples.some(({ bypassed }) => bypassed),
   };

@@ -36,6 +36,17 @@ export interface Baseline {
   space: FaultSpace;
 }
 
+export function baselineOf(baselines: readonly Baseline[], task: string): Baseline {
+  return baselines.find(({ survey }) => survey.task === task) as Baseline;
+}
+
+/** The checks that a task fails with no fault, from those that each of its unspoiled baselines failed. */
+export function failingAnyway(trials: readonly (readonly string[])[]): string[] {
+  return [...new Set(trials.flat())].filter((check) =>
+    failsMostly({ failed: trials.filter((checks) => checks.includes(check)).length, trials: trials.length }),
+  );
+}
+
 function sampleNumbered(index: number): string {
   return `baseline:${index}`;
 }
@@ -80,11 +91,8 @@ async function measure(runner: TrialRunner, task: string): Promise<Measured> {
   if (checksOf(first).length === 0) return { trial: first, failing: [] };
 
   const trials = (await settleAll(times(TRIALS_WHEN_FAILING, run))).filter(({ entry }) => entry.error === null);
-  const failing = [...new Set(trials.flatMap(checksOf))].filter((check) =>
-    failsMostly({ failed: trials.filter((trial) => checksOf(trial).includes(check)).length, trials: trials.length }),
-  );
   const cleanest = trials.toSorted((a, b) => checksOf(a).length - checksOf(b).length)[0];
-  return { trial: cleanest ?? first, failing };
+  return { trial: cleanest ?? first, failing: failingAnyway(trials.map(checksOf)) };
 }
 
 function sitesOf(calls: readonly Call[], space: FaultSpace): TaskSurvey['sites'] {

@@ -6,14 +6,14 @@ import type { Fault, Plan } from '../../fault/fault.ts';
 import { parsePlan } from '../../fault/parse.ts';
 import { joinFaults, planKey } from '../../fault/print.ts';
 import type { TrialEntry } from '../../record/campaign.ts';
-import type { Settings } from '../../record/settings.ts';
+import type { Method, Settings } from '../../record/settings.ts';
 import { siteOf } from '../../record/tool.ts';
 import type { StoredTrial } from '../../store/campaign.ts';
 import type { Job, Offer } from '../job.ts';
 import type { Leads } from '../leads.ts';
 import type { Order } from '../runner.ts';
 import type { Baseline } from './baseline.ts';
-import { drawOf, sampleOfDraw } from './search.ts';
+import { drawOf, searchOrder } from './search.ts';
 
 const LABEL = 'remainder';
 /** Below the likeliest single faults, which often try a remainder anyway. */
@@ -36,6 +36,7 @@ export class RemainderJob implements Job {
   readonly #leads: Leads;
   readonly #state: CampaignState;
   readonly #baselines: readonly Baseline[];
+  readonly #method: Method;
   readonly #accepted: ReadonlySet<string>;
   readonly #tried = new Set<string>();
   readonly #wanted = new Map<string, Order>();
@@ -46,6 +47,7 @@ export class RemainderJob implements Job {
     this.#leads = leads;
     this.#state = state;
     this.#baselines = baselines;
+    this.#method = settings.method;
     this.#accepted = new Set(acceptedFor(settings).map(causeKey));
   }
 
@@ -90,9 +92,7 @@ export class RemainderJob implements Job {
   #want(from: TrialEntry, plan: Plan): void {
     const [key, draw] = [keyOf(from, plan), drawOf(from)];
     if (plan.length === 0 || this.#tried.has(key)) return;
-    const { task, temperature, index } = from;
-    const baseline = this.#baselines.find(({ survey }) => survey.task === task) as Baseline;
-    const sample = draw === undefined ? baseline.sample : sampleOfDraw(draw);
-    this.#wanted.set(key, { phase: 'search', label: LABEL, task, plan, temperature, index, sample });
+    const probe = { task: from.task, plan, ...(draw !== undefined && { draw }) };
+    this.#wanted.set(key, searchOrder(LABEL, probe, this.#baselines, this.#method));
   }
 }

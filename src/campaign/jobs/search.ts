@@ -9,7 +9,7 @@ import type { Probe, Searcher } from '../../search/strategy.ts';
 import type { StoredTrial } from '../../store/campaign.ts';
 import type { Job, Offer } from '../job.ts';
 import type { Order } from '../runner.ts';
-import { type Baseline, searchFor } from './baseline.ts';
+import { type Baseline, baselineOf, searchFor } from './baseline.ts';
 
 /** The sample of a control, and of every trial that shares its opening. */
 export function sampleOfDraw(draw: number): string {
@@ -20,6 +20,15 @@ export function sampleOfDraw(draw: number): string {
 export function drawOf({ phase, index }: TrialEntry): number | undefined {
   if (phase === 'confirm') return index;
   return phase === 'search' && index > 0 ? index - 1 : undefined;
+}
+
+/** A cold trial shares the opening of its baseline, and a warm one that of a control. */
+export function searchOrder(label: string, probe: Probe, baselines: readonly Baseline[], method: Method): Order {
+  const { task, plan, draw } = probe;
+  const order = { phase: 'search', label, task, plan } as const;
+  return draw === undefined
+    ? { ...order, temperature: method.temperature, index: 0, sample: baselineOf(baselines, task).sample }
+    : { ...order, temperature: method.confirmTemperature, index: draw + 1, sample: sampleOfDraw(draw) };
 }
 
 /** Offers the best probe of each strategy, and tells all of them what each search trial showed. */
@@ -38,22 +47,13 @@ export class SearchJob implements Job {
     );
   }
 
-  #orderOf(label: string, { task, plan, draw }: Probe): Order {
-    const { temperature, confirmTemperature } = this.#method;
-    const order = { phase: 'search', label, task, plan } as const;
-    if (draw !== undefined)
-      return { ...order, temperature: confirmTemperature, index: draw + 1, sample: sampleOfDraw(draw) };
-    const { sample } = this.#baselines.find(({ survey }) => survey.task === task) as Baseline;
-    return { ...order, temperature, index: 0, sample };
-  }
-
   *offers(): Generator<Offer> {
     for (const [name, searcher] of this.#searchers) {
       const best = searcher.best();
       if (best === undefined) continue;
       const take = (): Order => {
         searcher.take();
-        return this.#orderOf(name, best.probe);
+        return searchOrder(name, best.probe, this.#baselines, this.#method);
       };
       yield { aim: 'search', worth: best.worth, take };
     }
@@ -62,7 +62,7 @@ export class SearchJob implements Job {
   *certain(): Generator<Order> {
     for (const name of this.#method.strategies) {
       const probes = strategyNamed(name).probes?.(searchFor(name, this.#baselines, this.#method)) ?? [];
-      for (const probe of probes) yield this.#orderOf(name, probe);
+      for (const probe of probes) yield searchOrder(name, probe, this.#baselines, this.#method);
     }
   }
 

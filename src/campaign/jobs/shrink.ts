@@ -13,7 +13,7 @@ import type { StoredTrial } from '../../store/campaign.ts';
 import { type Job, type Offer, worthOfLead } from '../job.ts';
 import type { Leads, Pursued } from '../leads.ts';
 import type { Order } from '../runner.ts';
-import type { Baseline } from './baseline.ts';
+import { type Baseline, baselineOf } from './baseline.ts';
 
 /** A shrink ends at so many spoiled trials in a row. */
 const MAX_ERRORS = 5;
@@ -109,11 +109,10 @@ export class ShrinkJob implements Job {
     const order = { phase: 'shrink', task, plan, temperature, index } as const;
     // At temperature 0 the search has run most of these plans already, and its replies answer them for nothing. But a
     // failure that fresh trials have refuted was a fluke, which those replies would only repeat.
-    const baseline = this.#baselines.find(({ survey }) => survey.task === task) as Baseline;
     const isSearchCold = this.#method.startPlan === null && this.#method.temperature === 0;
     const isAsSearched = isSearchCold && index === 0 && temperature === 0 && !this.#leads.hasRefuted({ ...lead, plan });
     return isAsSearched
-      ? { ...order, sample: baseline.sample, billedTo: 'search' }
+      ? { ...order, sample: baselineOf(this.#baselines, task).sample, billedTo: 'search' }
       : { ...order, sample: `shrink:${index}` };
   }
 
