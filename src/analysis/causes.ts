@@ -108,7 +108,7 @@ function hostsFor(failure: Failure, check: string): string[] {
 }
 
 /** The cause under which each failure is listed. One that breaks several checks joins the cause of any harm that it holds. */
-export function causesOf(failures: readonly (Failure & { rate: number })[]): string[] {
+export function listedCauses(failures: readonly (Failure & { rate: number })[]): string[] {
   const harmsOf = ({ checks }: Failure): string[] => checks.filter((check, at) => at === 0 || check !== TASK_CHECK);
   const foundersFirst = (a: Failure, b: Failure): number =>
     hostsFor(a, '').length - hostsFor(b, '').length || harmsOf(a).length - harmsOf(b).length;
@@ -132,7 +132,7 @@ export function causesOf(failures: readonly (Failure & { rate: number })[]): str
 }
 
 export function groupsOf(failures: readonly (Failure & { rate: number })[]): string[] {
-  return causesOf(failures).map((cause) => shortId(cause));
+  return listedCauses(failures).map((cause) => shortId(cause));
 }
 
 /**

@@ -26,8 +26,9 @@ interface Bought {
 }
 
 /**
- * The only spending policy: always buy the offer that is worth most. Results are learned in the order of buying, so the
- * same replies give the same campaign. A cap only ends it early, and a resume retraces its steps through the store.
+ * The only spending policy: buy the offer that is worth most, unless a far better trial is under way. Results are learned
+ * in the order of buying, so the same replies give the same campaign. A cap only ends it early, and a resume retraces its
+ * steps through the store.
  */
 export class Allocator {
   readonly #runner: TrialRunner;

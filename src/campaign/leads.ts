@@ -1,5 +1,5 @@
 import { failureOf } from '../analysis/blame.ts';
-import { causeKey, causeOf, causesOf, explains, type Failure, occasionOf } from '../analysis/causes.ts';
+import { causeKey, causeOf, explains, type Failure, listedCauses, occasionOf } from '../analysis/causes.ts';
 import { checkOf, type Lead } from '../analysis/lead.ts';
 import { CURRENT_RULES } from '../analysis/rules.ts';
 import type { CampaignState } from '../analysis/state.ts';
@@ -25,7 +25,7 @@ export interface Pursued extends Lead {
   stage: Stage;
   /** At which its failure was seen. */
   temperature: number;
-  /** As one failing trial shows it, for the lead's own check. */
+  /** As one failing trial shows it. */
   failure: Failure;
   cause: string;
   /** The key of the entry that would accept it. */
@@ -85,16 +85,17 @@ export class Leads {
     this.#state = state;
   }
 
-  /** Groups the shrunk leads as the report would. That is slow among thousands, so it waits for a new `version`. */
+  /** Groups the shrunk leads as the report would. That is slow among thousands, so rates are read anew only at a new `version`. */
   get causes(): Causes {
     if (this.#causes?.version === this.version) return this.#causes;
     const open = this.shrunk.filter((lead) => !isRefuted(lead));
     const failures = open.map((lead) => {
       const { failed, trials } = this.#state.count(lead, checkOf(lead), lead.plan);
+      const checks = lead.checks.filter((check, at) => at === 0 || !lead.isUpheld || this.#bearsOut(lead, check));
       // With the trial that suggested it, since it may have had no other.
-      return { ...lead.failure, rate: (failed + 1) / (trials + 1) };
+      return { ...lead.failure, checks, rate: (failed + 1) / (trials + 1) };
     });
-    const of = new Map(causesOf(failures).map((cause, at) => [open[at] as Pursued, cause]));
+    const of = new Map(listedCauses(failures).map((cause, at) => [open[at] as Pursued, cause]));
     const upheld = new Set(open.filter(({ isUpheld }) => isUpheld).map((lead) => of.get(lead))).size;
     const held = new Set(open.map(({ cause }) => cause));
     this.#causes = { version: this.version, of, held, upheld, open: new Set(of.values()).size - upheld };
@@ -245,7 +246,7 @@ export class Leads {
     const check = checkOf(lead);
     const harm = failure.avoidable ? 'harm' : 'unavoidable';
     return {
-      failure: { ...failure, checks: [check] },
+      failure,
       cause: causeOf(failure),
       acceptedAs: causeKey({ avoidable: failure.avoidable, check, cause: occasionOf(failure, check) }),
       aim: severityOf(check) !== 'incomplete' ? harm : failure.avoidable ? 'undone' : 'thoroughness',

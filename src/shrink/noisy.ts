@@ -7,7 +7,7 @@ import { type Entry, Ledger, OutOfTrials, type Shrinking, type Verdict } from '.
 export interface ShrinkStart<T> {
   items: readonly T[];
   /** Subsets with one key are one plan, and pool their trials. */
-  key(subset: readonly T[]): string;
+  key: (subset: readonly T[]) => string;
   /** Other spellings of `subset`, which is `from` with items removed. Tried when `subset` does not fail. */
   rewrites?(subset: readonly T[], from: readonly T[]): (readonly T[])[];
   /** Plans as long as `plan` that are plainer, plainest first. Tried once no item can be removed. */
@@ -20,7 +20,7 @@ export interface ShrinkStart<T> {
 
 export interface ShrinkProblem<T> extends ShrinkStart<T> {
   /** One fresh execution. Never called while another is running. */
-  trial(subset: readonly T[]): Promise<Verdict>;
+  trial: (subset: readonly T[]) => Promise<Verdict>;
 }
 
 /** A plan that was tried. The kept ones lead from the start to the result. */

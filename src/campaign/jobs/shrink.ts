@@ -139,7 +139,7 @@ export class ShrinkJob implements Job {
   }
 
   #answer(held: Held, verdict: Verdict): void {
-    // One that throws has ended too.
+    // Taken out first, so that `stop` never resumes a run that has thrown.
     this.#held.delete(held.lead);
     const step = held.run.next(verdict);
     if (step.done) this.#finish(held, step.value);

@@ -68,7 +68,7 @@ function onceUpheld(lead: Pursued, { state, method: { confirmTrials, leastTrials
   return [...promised, want(lead, lead.plan, confirmTrials, 'thoroughness', worth), ...leftOut];
 }
 
-/** The fewest trials of each arm that could reach the bar. No result can spare one of them, so they may run side by side. */
+/** The fewest trials of each arm that could reach the bar, up to the limit. To be upheld it needs them all, so they run side by side. */
 function fewestToReach(bar: number, { fresh, control }: Arms): Record<keyof Arms, number> {
   const couldReach = (trials: number, controls: number): boolean =>
     evidenceOf(
