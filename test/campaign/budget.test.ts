@@ -170,4 +170,16 @@ describe('a capped campaign', () => {
     expect(new Set(events.map(({ done }) => done)).size).toBe(summary.usage.trials + 1);
     expect(new Set(events.map(({ findings }) => findings)).size).toBe(causes + 1);
   });
+
+  it('counts a failure that breaks two checks as one cause, as the report does', async () => {
+    let findings = 0;
+    const { summary } = await campaignOn(shop, 'sim:careless', {
+      task: ['partial_refund_ticket'],
+      strategy: 'single',
+      onEvent: (event) => (findings = event.findings ?? findings),
+    });
+    const upheld = upheldIn(summary);
+    expect(upheld.some(({ checks }) => checks.filter((check) => check !== 'task_check').length > 1)).toBe(true);
+    expect(findings).toBe(new Set(upheld.map(({ group }) => group)).size);
+  });
 });
