@@ -1,4 +1,5 @@
 /** The only rules for "the same failure" and "already explained". */
+import { sort } from 'd3-array';
 import { kindNamed, lasts, paramsWithDefaults, simplerFaults } from '../fault/catalogue.ts';
 import { type Fault, MODEL, type Plan, type Symptom } from '../fault/fault.ts';
 import { printFault } from '../fault/print.ts';
@@ -103,20 +104,24 @@ function hostsFor(failure: Failure, check: string): string[] {
   const [met, { avoidable }] = [metIn(failure), failure];
   const { tool } = met.at(-1) as Fault;
   const [once, lasting] = [`${tool} fails`, `${tool} keeps failing`];
-  const causes = { unfinished: [once, lasting], [lasting]: [once] }[triggerOf(met)] ?? [];
+  const trigger = triggerOf(met);
+  const causes = trigger === 'unfinished' ? [once, lasting] : trigger === lasting ? [once] : [];
   return causes.map((cause) => hostKey(causeKey({ avoidable, check, cause }), failure));
 }
 
 /** The cause under which each failure is listed. One that breaks several checks joins the cause of any harm that it holds. */
 export function listedCauses(failures: readonly (Failure & { rate: number })[]): string[] {
   const harmsOf = ({ checks }: Failure): string[] => checks.filter((check, at) => at === 0 || check !== TASK_CHECK);
-  const foundersFirst = (a: Failure, b: Failure): number =>
-    hostsFor(a, '').length - hostsFor(b, '').length || harmsOf(a).length - harmsOf(b).length;
+  const foundersFirst = sort(
+    failures,
+    (failure) => hostsFor(failure, '').length,
+    (failure) => harmsOf(failure).length,
+  );
   const founded = new Set<string>();
   /** The most common failure under each host's key. */
   const hosts = new Map<string, { cause: string; rate: number }>();
   const groups = new Map<Failure, string>();
-  for (const failure of failures.toSorted(foundersFirst)) {
+  for (const failure of foundersFirst) {
     const causes = harmsOf(failure).flatMap((check) => {
       const known = hostsFor(failure, check).flatMap((key) => hosts.get(key) ?? []);
       const joinable = known.filter(({ rate }) => rate >= AS_COMMON * failure.rate).map(({ cause }) => cause);

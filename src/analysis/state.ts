@@ -55,15 +55,18 @@ export class CampaignState {
     return entries.filter(({ error, index }) => error === null && index !== lead.draw);
   }
 
+  #breaking(check: string, entries: readonly TrialEntry[]): TrialEntry[] {
+    return entries.filter((entry) => failedChecks(entry, this.retryLimit).includes(check));
+  }
+
   /** In the order of their draws. */
-  failing(lead: Lead, check: string, plan: Plan = lead.plan): TrialEntry[] {
-    return this.#trialsFor(lead, plan)
-      .filter((entry) => failedChecks(entry, this.retryLimit).includes(check))
-      .sort((a, b) => a.index - b.index);
+  failing(lead: Lead, check: string): TrialEntry[] {
+    return this.#breaking(check, this.#trialsFor(lead, lead.plan)).sort((a, b) => a.index - b.index);
   }
 
   count(lead: Lead, check: string, plan: Plan): Count {
-    return { failed: this.failing(lead, check, plan).length, trials: this.#trialsFor(lead, plan).length };
+    const entries = this.#trialsFor(lead, plan);
+    return { failed: this.#breaking(check, entries).length, trials: entries.length };
   }
 
   arms(lead: Lead, check: string): Arms {

@@ -109,14 +109,15 @@ export class Leads {
   }
 
   /** Takes in what a trial of the search, or a fresh trial of some other lead, broke. */
-  learn({ entry, record }: StoredTrial): void {
+  learn(trial: StoredTrial): void {
+    const { entry } = trial;
     const isFollowUp = entry.phase === 'confirm' && this.#campaign.row.settings.method.startPlan === null;
     const blamed = entry.phase === 'search' || isFollowUp ? this.#state.blamed(entry) : [];
     if (blamed.length === 0) return;
     const { task, key, label, temperature } = entry;
     const [draw, fired] = [drawOf(entry), joinFaults(entry.fired)];
     const origin = { trial: key, strategy: isFollowUp ? FOLLOW_UP : label, plan: fired };
-    const plan = asItStruck(parsePlan(fired), record.calls);
+    const plan = asItStruck(parsePlan(fired), trial.record.calls);
     for (const [at, check] of blamed.entries()) {
       // Beside harm, that the task also went undone is no news. Nor is it in a warm trial, where agents often wander off.
       if (check === TASK_CHECK && (at > 0 || draw !== undefined)) continue;

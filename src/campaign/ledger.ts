@@ -1,4 +1,5 @@
 import { setImmediate as endOfTurn } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import type { Answer, Question, ReplySource } from '../model/conversation.ts';
 import { hide } from '../model/masking.ts';
 import type { Provider } from '../model/provider.ts';
@@ -8,8 +9,6 @@ import type { ModelReply } from '../record/model.ts';
 import { maskReply } from '../record/secrets/mask.ts';
 import type { PaidReply, StoredCampaign } from '../store/campaign.ts';
 import type { Budget } from './budget.ts';
-
-const REUSED_KEPT = 500;
 
 interface Paid {
   body: JsonObject;
@@ -26,8 +25,8 @@ export class Ledger implements ReplySource {
   readonly #budget: Budget;
   readonly #signal: AbortSignal | undefined;
   readonly #pending: Map<string, Promise<Paid>>;
-  /** Most shared replies are the same few: those of the baselines. */
-  readonly #reused = new Map<string, Paid>();
+  /** Most shared replies are those of the openings, or were bought a moment ago. */
+  readonly #recent = new LRUCache<string, Paid>({ max: 500 });
   readonly #unsaved: PaidReply[] = [];
   #saved: Promise<void> = Promise.resolve();
   /** Once a reply cannot be stored or had, the trials under way buy no more. */
@@ -45,25 +44,19 @@ export class Ledger implements ReplySource {
 
   async ask(question: Question): Promise<Answer> {
     const { key } = question;
-    let paid = this.#reused.get(key) ?? this.#pending.get(key) ?? this.#stored(key);
+    let paid = this.#recent.get(key) ?? this.#pending.get(key) ?? this.#campaign.reply(key);
     if (paid === undefined) {
       paid = this.#buy(question).finally(() => this.#pending.delete(key));
       this.#pending.set(key, paid);
     }
     const { body, trial } = await paid;
+    this.#recent.set(key, { body, trial });
     return { body, shared: trial !== question.trial };
   }
 
   /** Resolves once every request under way has been stored or has failed. */
   async drain(): Promise<void> {
     await Promise.allSettled(this.#pending.values());
-  }
-
-  #stored(key: string): Paid | undefined {
-    const paid = this.#campaign.reply(key);
-    if (this.#reused.size >= REUSED_KEPT) this.#reused.clear();
-    if (paid !== undefined) this.#reused.set(key, paid);
-    return paid;
   }
 
   /** Replies that arrive in one turn of the event loop share a commit. No trial sees its reply before that. */

@@ -6,6 +6,7 @@
  * probability at most 1% (Ville's inequality), however the trials are allocated and whenever they stop. The common rate
  * is unknown, so the evidence is the least of these ratios over all rates.
  */
+import { LRUCache } from 'lru-cache';
 import { type Count, failsMostly, logLikelihood, rateOf } from './count.ts';
 
 export type Status = 'confirmed' | 'flaky' | 'unconfirmed';
@@ -41,8 +42,7 @@ const BANDS = Array.from({ length: 40 }, (_, at) => ({
   rivals: rivalsOf((at + 0.5) / 40),
 }));
 
-export function evidenceOf(fresh: Count, control: Count): number {
-  if (rateOf(fresh) <= rateOf(control)) return 0;
+function leastRatio(fresh: Count, control: Count): number {
   const pooled = { failed: fresh.failed + control.failed, trials: fresh.trials + control.trials };
   const bestFit = (low: number, high: number): number =>
     logLikelihood(pooled, Math.min(high, Math.max(low, rateOf(pooled))));
@@ -57,6 +57,17 @@ export function evidenceOf(fresh: Count, control: Count): number {
   const common = Math.log(ratioOf(COMMON_RIVALS, best)) + best;
   const fits = BANDS.map(({ low, high, rivals }) => [rivals, bestFit(low, high)] as const);
   return Math.min(...fits.map(([rivals, fit]) => Math.exp(common - fit) + ratioOf(rivals, fit)));
+}
+
+/** A campaign's leads pass through the same few counts, and are weighed again after every trial. */
+const weighed = new LRUCache<string, number>({ max: 4096 });
+
+export function evidenceOf(fresh: Count, control: Count): number {
+  if (rateOf(fresh) <= rateOf(control)) return 0;
+  const key = `${fresh.failed}/${fresh.trials} ${control.failed}/${control.trials}`;
+  const evidence = weighed.get(key) ?? leastRatio(fresh, control);
+  weighed.set(key, evidence);
+  return evidence;
 }
 
 export function verdictOf(fresh: Count, control: Count): Status {

@@ -169,10 +169,21 @@ export class StoredCampaign {
     this.#write(() => this.#db.delete(campaigns).where(eq(campaigns.id, this.row.id)).run());
   }
 
-  /** A large `before` or `after` is read from the store when it is first looked at. */
+  /** Many readers need only the entry, so the rest is unpacked when it is first looked at. */
   trial(key: string): StoredTrial | undefined {
     const found = this.#queries.trial.get({ key });
-    return found && { entry: found.entry, ...this.#packer.unpack(found.packed) };
+    if (found === undefined) return undefined;
+    let unpacked: Trial | undefined;
+    const whole = (): Trial => (unpacked ??= this.#packer.unpack(found.packed));
+    return {
+      entry: found.entry,
+      get record() {
+        return whole().record;
+      },
+      get judgement() {
+        return whole().judgement;
+      },
+    };
   }
 
   /** A saved trial in a form that can wait among hundreds: it leaves a large state in the store. */

@@ -68,11 +68,13 @@ async function execute(spec: TrialSpec, context: TrialContext, lifetime: Lifetim
   signal?.throwIfAborted();
   const { suite } = loaded;
   const task = taskNamed(suite, spec.task);
-  const injector = new Injector(parsePlan(spec.plan), suite.payloads);
+  const plan = parsePlan(spec.plan);
+  const injector = new Injector(plan, suite.payloads);
   onTrace?.(injector.calls);
   const { draw, share, masks, usualRepeats } = spec;
-  const masker = masks && new Masker(masks, [spec.system, ...scriptOf(task)], injector.calls);
-  const guards = guardsFor(unmaskJson(spec), suite, injector.calls);
+  const masker = masks && new Masker(masks, [spec.system, ...scriptOf(task)], plan, injector.calls);
+  const unmasked = unmaskJson(spec);
+  const guards = guardsFor(unmasked, suite, injector.calls);
   const conversation = new Conversation(spec, guards.watch(replies), suite.normalize, masker);
   const dialogue = new Dialogue({ task, spec, conversation, calls: injector.calls, signal });
   const state: { before: Json; after: Json } = { before: null, after: null };
@@ -92,7 +94,7 @@ async function execute(spec: TrialSpec, context: TrialContext, lifetime: Lifetim
       const tools = { toolbox: toolboxOf(stage, chain), serve: () => stage.serve(chain), dir: stage.dir };
       result = await agentOf(suite).run({
         loaded,
-        spec: unmaskJson(spec),
+        spec: unmasked,
         converse: dialogue.converse,
         context: stage.context,
         lifetime,

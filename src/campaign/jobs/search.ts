@@ -66,12 +66,13 @@ export class SearchJob implements Job {
     }
   }
 
-  learn({ entry, record }: StoredTrial): void {
+  learn(trial: StoredTrial): void {
+    const { entry } = trial;
     const learners = [...this.#searchers].filter(([, searcher]) => searcher.learn !== undefined);
     if (entry.phase !== 'search' || entry.error !== null || learners.length === 0) return;
     const [plan, draw] = [parsePlan(entry.plan), drawOf(entry)];
     const seen = {
-      ...{ task: entry.task, plan, calls: record.calls, ...(draw !== undefined && { draw }) },
+      ...{ task: entry.task, plan, calls: trial.record.calls, ...(draw !== undefined && { draw }) },
       fired: entry.fired.flatMap((fired) => plan.filter((fault) => printFault(fault) === fired)),
       harmed: this.#state.blamed(entry).some((check) => check !== TASK_CHECK),
     };

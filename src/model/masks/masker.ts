@@ -1,4 +1,5 @@
-import { parsePlan } from '../../fault/parse.ts';
+import type { Plan } from '../../fault/fault.ts';
+import { printFault } from '../../fault/print.ts';
 import { type JsonObject, leavesOf } from '../../record/json.ts';
 import { type Call, resultText, siteOf } from '../../record/tool.ts';
 import type { Placeholder } from '../masking.ts';
@@ -74,6 +75,7 @@ export function withShortQuotes(restored: JsonObject): { reply: JsonObject; quot
 /** Replaces the ids and times in one trial's requests. Each text is scanned once. */
 export class Masker {
   readonly #masks: ReadonlySet<string>;
+  readonly #plan: Plan;
   readonly #calls: readonly Call[];
   readonly #scanned = new Map<string, Value[]>();
   /** Values that the prompts or the plan spell out. They are the same in every trial, and the model must see them. */
@@ -82,8 +84,9 @@ export class Masker {
   readonly #outdated: string[] = [];
 
   /** `calls` is the trial's trace, which grows as it runs. */
-  constructor(masks: readonly string[], prompts: readonly string[], calls: readonly Call[]) {
+  constructor(masks: readonly string[], prompts: readonly string[], plan: Plan, calls: readonly Call[]) {
     this.#masks = new Set(masks);
+    this.#plan = plan;
     this.#calls = calls;
     for (const { text } of prompts.flatMap((prompt) => this.#valuesIn(prompt))) {
       if (text.length >= MIN_DISTINCT_CHARS) this.#constants.add(text);
@@ -134,7 +137,9 @@ export class Masker {
 
   #noteFault(call: Call): void {
     this.#noted.add(call);
-    const params = parsePlan(call.fault ?? '').flatMap((fault) => leavesOf(fault.params));
+    const params = this.#plan.flatMap((fault) =>
+      call.fault?.includes(printFault(fault)) ? leavesOf(fault.params) : [],
+    );
     for (const { text } of params.flatMap((param) => tokensIn(String(param)))) this.#constants.add(text);
     if (call.sent === null) return;
     const [seen, sent] = [resultText(call.seen), resultText(call.sent)];
