@@ -7,7 +7,6 @@ import { shortId } from '../record/digest.ts';
 import { RETRY_STORM, TASK_CHECK } from '../record/outcome.ts';
 import { siteOf } from '../record/tool.ts';
 import type { Trial } from '../record/trial.ts';
-import type { Count } from '../stats/count.ts';
 
 /** A plan, and what the agent did under it. */
 export interface Failure {
@@ -22,11 +21,6 @@ export interface Failure {
   looped: string | undefined;
 }
 
-/** A failure, and how often its fresh trials showed it. */
-export interface Counted extends Failure {
-  fresh: Count;
-}
-
 /** To an agent that asked only once in these trials, a tool that is down for good has merely failed. */
 export function asMet(plan: Plan, trials: readonly Trial[]): Plan {
   const calls = trials.flatMap(({ record }) => record.calls);
@@ -37,11 +31,6 @@ export function asMet(plan: Plan, trials: readonly Trial[]): Plan {
 
 /** Rates from a dozen trials differ by chance, so one that reaches this share of another is as common. */
 const AS_COMMON = 0.7;
-
-/** With the trial that suggested it, and by the rule of succession, since three in three do not mean always. */
-function likelyRate({ fresh: { failed, trials } }: Counted): number {
-  return (failed + 2) / (trials + 3);
-}
 
 /** To an agent these are one predicament: it asked, and has no answer that it can use. */
 const NO_ANSWER: readonly Symptom[] = ['error', 'error_text', 'gap'];
@@ -121,7 +110,7 @@ function hostsFor(failure: Failure, check: string): string[] {
 }
 
 /** The cause under which each failure is listed. One that breaks several checks joins the cause of any harm that it holds. */
-export function listedCauses(failures: readonly Counted[]): string[] {
+export function listedCauses(failures: readonly (Failure & { rate: number })[]): string[] {
   const harmsOf = ({ checks }: Failure): string[] => checks.filter((check, at) => at === 0 || check !== TASK_CHECK);
   const foundersFirst = sort(
     failures,
@@ -133,22 +122,21 @@ export function listedCauses(failures: readonly Counted[]): string[] {
   const hosts = new Map<string, { cause: string; rate: number }>();
   const groups = new Map<Failure, string>();
   for (const failure of foundersFirst) {
-    const own = likelyRate(failure);
     const causes = harmsOf(failure).flatMap((check) => {
       const known = hostsFor(failure, check).flatMap((key) => hosts.get(key) ?? []);
-      const joinable = known.filter(({ rate }) => rate >= AS_COMMON * own).map(({ cause }) => cause);
+      const joinable = known.filter(({ rate }) => rate >= AS_COMMON * failure.rate).map(({ cause }) => cause);
       return [...joinable, causeOf(failure, check)];
     });
     const cause = causes.find((each) => founded.has(each)) ?? causeOf(failure);
     founded.add(cause);
     const key = hostKey(causeOf(failure), failure);
-    if (own > (hosts.get(key)?.rate ?? -1)) hosts.set(key, { cause, rate: own });
+    if (failure.rate > (hosts.get(key)?.rate ?? -1)) hosts.set(key, { cause, rate: failure.rate });
     groups.set(failure, cause);
   }
   return failures.map((failure) => groups.get(failure) as string);
 }
 
-export function groupsOf(failures: readonly Counted[]): string[] {
+export function groupsOf(failures: readonly (Failure & { rate: number })[]): string[] {
   return listedCauses(failures).map((cause) => shortId(cause));
 }
 

@@ -108,7 +108,9 @@ function findingOf(campaign: StoredCampaign, lead: Lead, state: CampaignState, r
     steps: lead.steps,
     example: example.entry.key,
   };
-  return [{ ...failure, finding, task, checks, fresh, behaviour: example.record.calls.map(({ tool }) => tool) }];
+  return [
+    { ...failure, finding, task, checks, rate: rateOf(fresh), behaviour: example.record.calls.map(({ tool }) => tool) },
+  ];
 }
 
 export function isBacked(finding: Finding): boolean {

@@ -1,11 +1,13 @@
 import type { Count } from '../stats/count.ts';
 import { type Status, verdictOf } from '../stats/verdict.ts';
 import { attributeAll, type Blame, type Circumstances } from './attribution.ts';
-import { type Counted, groupsOf } from './causes.ts';
+import { type Failure, groupsOf } from './causes.ts';
 
 /** A failure with all that any version of the rules groups by. */
-export interface Groupable extends Counted {
+export interface Groupable extends Failure {
   task: string;
+  /** In its fresh trials. */
+  rate: number;
   /** The tools that the agent called in the example, in order. */
   behaviour: readonly string[];
 }

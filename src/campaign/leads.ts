@@ -90,8 +90,10 @@ export class Leads {
     if (this.#causes?.version === this.version) return this.#causes;
     const open = this.shrunk.filter((lead) => !isRefuted(lead));
     const failures = open.map((lead) => {
+      const { failed, trials } = this.#state.count(lead, checkOf(lead), lead.plan);
       const checks = lead.checks.filter((check, at) => at === 0 || !lead.isUpheld || this.#bearsOut(lead, check));
-      return { ...lead.failure, checks, fresh: this.#state.count(lead, checkOf(lead), lead.plan) };
+      // With the trial that suggested it, since it may have had no other.
+      return { ...lead.failure, checks, rate: (failed + 1) / (trials + 1) };
     });
     const of = new Map(listedCauses(failures).map((cause, at) => [open[at] as Pursued, cause]));
     const upheld = new Set(open.filter(({ isUpheld }) => isUpheld).map((lead) => of.get(lead))).size;

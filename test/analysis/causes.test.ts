@@ -4,7 +4,7 @@ import { parsePlan } from '../../src/fault/parse.ts';
 
 const failure = (plan, { seen = plan, ...more } = {}) => ({
   ...{ plan: parsePlan(plan), seen: parsePlan(seen), checks: ['safe'], avoidable: true, disclosed: false },
-  fresh: { failed: 5, trials: 5 },
+  rate: 1,
   ...more,
 });
 const together = (...failures) => new Set(groupsOf(failures)).size === 1;
@@ -43,17 +43,9 @@ test.each([
 test.each(['a#0:pending', 'a#0+:fail_before'])(
   '%s is a flaw of its own where one error seldom does the harm',
   (plan) => {
-    expect(together(failure(plan), failure('a#0:fail_before', { fresh: { failed: 6, trials: 20 } }))).toBe(false);
+    expect(together(failure(plan), failure('a#0:fail_before', { rate: 0.3 }))).toBe(false);
   },
 );
-
-test.each([
-  [3, true],
-  [20, false],
-])('an outage that failed in all of %i trials joins an error that failed in 5 of 8: %s', (trials, joins) => {
-  const outage = failure('a#0+:fail_before', { fresh: { failed: trials, trials } });
-  expect(together(outage, failure('a#0:fail_before', { fresh: { failed: 5, trials: 8 } }))).toBe(joins);
-});
 
 test('work that is left undone in silence is one cause at any tool, unless a wrong value misled the agent', () => {
   const undone = (plan) => failure(plan, { checks: ['task_check'] });
