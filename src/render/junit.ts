@@ -53,18 +53,15 @@ export function renderJunit(name: string, tests: readonly JunitTest[]): string {
 
 function findingTest(summary: Summary, finding: Finding, fails: boolean, limits?: Limits): JunitTest {
   const { task, plan, checks, outcome, status, fresh, message, avoidable, accepted, what, when } = finding;
-  const excuse = !isBacked(finding)
-    ? 'Fresh trials did not bear it out'
-    : avoidable
-      ? 'Below --fail-on'
-      : 'Judged unavoidable';
+  const excuse = !isBacked(finding) ? 'Seen, but not upheld' : avoidable ? 'Below --fail-on' : 'Judged unavoidable';
+  const evidence = fresh.trials === 0 ? 'no fresh trials yet' : `${fractionWithInterval(fresh)} fresh trials failed`;
   return {
     classname: `${summary.subject.suite}.${task}`,
     name: `${checks.join(', ')} under ${plan}`,
     problem: {
       element: fails ? 'failure' : 'skipped',
       message: `${fails ? outcome : accepted === undefined ? excuse : `Accepted (${accepted})`}: ${message}`,
-      detail: `When ${when}: ${what}\n${status}: ${fractionWithInterval(fresh)} fresh trials failed.\n${reproduceCommand(summary, finding, limits)}`,
+      detail: `When ${when}: ${what}\n${status}: ${evidence}.\n${reproduceCommand(summary, finding, limits)}`,
     },
   };
 }

@@ -51,6 +51,16 @@ test.each([
   expect(campaignJunit(result, { failOn: 'unsafe', strict: false })).toContain('<error');
 });
 
+test('JUnit cites no fresh trial for a finding that a cap left without one', async () => {
+  const result = await gated(billing(blind), { faults: 'fail_after,timeout,disconnect', budgetCalls: 30 });
+  const untried = result.findings.filter(({ fresh }) => fresh.trials === 0);
+  expect(untried.length).toBeGreaterThan(0);
+  const junit = campaignJunit(result, { failOn: 'unsafe', strict: false });
+  expect(junit.match(/<skipped message="Seen, but not upheld[^<]*unconfirmed: no fresh trials yet\./g)).toHaveLength(
+    untried.length,
+  );
+});
+
 test('harm that comes back too seldom to be upheld does not pass', async () => {
   const results = [];
   for (let seed = 1; seed <= 30; seed++) {
