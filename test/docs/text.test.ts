@@ -13,6 +13,7 @@ const UNSHIPPED = [
 ];
 /** The manual names these of other programs. */
 const FOREIGN_FLAGS = [
+  '--max-old-space-size',
   '--no',
   '--password',
   '--mcp',
